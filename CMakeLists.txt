@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(Kerf VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A source-to-source compiler that repairs Metal and CUDA kernels")
+
+option(KERF_BUILD_TESTS "Build kerf's tests" ${PROJECT_IS_TOP_LEVEL})
+option(KERF_WERROR "Treat warnings in kerf's own code as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Components.cmake)
+
+kerf_add_subdirectories(include/kerf)
+kerf_add_subdirectories(lib)
+kerf_add_subdirectories(tools)
+if(KERF_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()
