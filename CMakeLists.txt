@@ -22,6 +22,7 @@ include(cmake/Components.cmake)
 
 kerf_add_subdirectories(include/kerf)
 kerf_add_subdirectories(lib)
+add_subdirectory(passes)
 kerf_add_subdirectories(tools)
 if(KERF_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,8 @@
+kerf_tablegen(kerf/Dialect/Dialect.h.inc Base.td -gen-dialect-decls)
+kerf_tablegen(kerf/Dialect/Dialect.cpp.inc Base.td -gen-dialect-defs)
+kerf_tablegen(kerf/Dialect/Enums.h.inc Enums.td -gen-enum-decls)
+kerf_tablegen(kerf/Dialect/Enums.cpp.inc Enums.td -gen-enum-defs)
+kerf_tablegen(kerf/Dialect/Types.h.inc Types.td -gen-typedef-decls -typedefs-dialect=kerf)
+kerf_tablegen(kerf/Dialect/Types.cpp.inc Types.td -gen-typedef-defs -typedefs-dialect=kerf)
+kerf_tablegen(kerf/Dialect/Ops.h.inc Ops.td -gen-op-decls)
+kerf_tablegen(kerf/Dialect/Ops.cpp.inc Ops.td -gen-op-defs)

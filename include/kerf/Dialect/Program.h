@@ -1,0 +1,47 @@
+// A module as a whole: its languages, its kernels and their callees, its names and its layouts.
+
+#ifndef KERF_DIALECT_PROGRAM_H
+#define KERF_DIALECT_PROGRAM_H
+
+#include "kerf/Dialect/Ops.h"
+#include "kerf/Support/Target.h"
+
+namespace kerf {
+
+/// The module's `kerf.source` attribute, "cuda" or "msl". CUDA if there is none.
+Language sourceLanguage(ModuleOp module);
+/// The module's `kerf.target`, `kerf.metal` and `kerf.sm` attributes. The language defaults to the
+/// source's.
+Target targetOf(ModuleOp module);
+void setLanguages(ModuleOp module, Language source, Target target);
+/// Whether the output is printed whole, rather than spliced into the source text.
+bool isTranslation(ModuleOp module);
+/// The address space that a new private variable has in this module.
+Space privateSpace(Operation *within);
+
+SmallVector<FuncOp> kernelsOf(ModuleOp module);
+/// The declaration that a symbol names. The module keeps no index, so a pass that looks up many
+/// should pass its own `mlir::SymbolTable`.
+FuncOp calleeOf(CallOp call, const mlir::SymbolTable *symbols = nullptr);
+StructOp declarationOf(StructType type, Operation *within,
+                       const mlir::SymbolTable *symbols = nullptr);
+/// `function` and all that it calls, each once, with callees before their callers.
+SmallVector<FuncOp> reachableFrom(FuncOp function, const mlir::SymbolTable &symbols);
+/// A copy of `function` just after it, under a symbol of its own and the given name.
+FuncOp cloneFunction(FuncOp function, StringRef sourceName, mlir::SymbolTable &symbols);
+
+/// The identifiers that the source's text uses, which the importer records for `freshName`.
+void setSourceIdentifiers(ModuleOp module, ArrayRef<StringRef> identifiers);
+/// `wanted`, with a number added if needed to differ from every name in `scope` (a function, a
+/// struct or the module) and every identifier in the source. Instances of one template agree.
+std::string freshName(Operation *scope, const Twine &wanted);
+
+struct Layout {
+  uint64_t size = 0;
+  uint64_t alignment = 1;
+};
+Layout layoutOf(Type type, Operation *within, const mlir::SymbolTable *symbols = nullptr);
+
+} // namespace kerf
+
+#endif // KERF_DIALECT_PROGRAM_H

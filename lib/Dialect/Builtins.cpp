@@ -1,0 +1,202 @@
+#include "kerf/Dialect/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace kerf;
+using llvm::StringRef;
+using enum BuiltinEffect;
+
+// A library function that has no row here is imported from its definition in the prelude.
+static const Builtin table[] = {
+    // Arithmetic.
+    {"abs", Componentwise, "fabsf|fabs|kerf::abs abs labs llabs __habs", "abs fabs"},
+    {"min", Componentwise, "fminf|fmin|min umin llmin ullmin __hmin", "min fmin"},
+    {"max", Componentwise, "fmaxf|fmax|max umax llmax ullmax __hmax", "max fmax"},
+    {"clamp", Componentwise, "kerf::clamp", "clamp"},
+    {"saturate", Componentwise, "__saturatef", "saturate"},
+    {"mix", Componentwise, "kerf::mix", "mix"},
+    {"step", Componentwise, "kerf::step", "step"},
+    {"smoothstep", Componentwise, "kerf::smoothstep", "smoothstep"},
+    {"sign", Componentwise, "kerf::sign", "sign"},
+    {"select", Componentwise, "kerf::select", "select"},
+    {"fma", Componentwise, "fmaf|fma| __fmaf_rn __hfma", "fma"},
+    {"fdim", Componentwise, "fdimf|fdim|", "fdim"},
+    {"fmod", Componentwise, "fmodf|fmod|", "precise::fmod fmod"},
+    {"copysign", Componentwise, "copysignf|copysign|", "copysign"},
+    {"nextafter", Componentwise, "nextafterf|nextafter|", "nextafter", 310},
+    {"ldexp", Componentwise, "ldexpf|ldexp| scalbnf scalbn", "ldexp"},
+    {"ilogb", Componentwise, "ilogbf|ilogb|", "ilogb"},
+    {"divide", Componentwise, "fdividef __fdividef __fdiv_rn", "divide"},
+    {"ceil", Componentwise, "ceilf|ceil| hceil", "ceil"},
+    {"floor", Componentwise, "floorf|floor| hfloor", "floor"},
+    {"trunc", Componentwise, "truncf|trunc| htrunc", "trunc"},
+    {"round", Componentwise, "roundf|round|", "round"},
+    {"rint", Componentwise, "rintf|rint| nearbyintf nearbyint hrint", "rint"},
+    {"fract", Componentwise, "kerf::fract", "fract"},
+    {"isnan", Componentwise, "isnan __hisnan", "isnan"},
+    {"isinf", Componentwise, "isinf", "isinf"},
+    {"isfinite", Componentwise, "isfinite", "isfinite"},
+    {"signbit", Componentwise, "signbit", "signbit"},
+
+    // Powers and trigonometry. Metal's fast `pow` and `tanh` fail on ordinary arguments.
+    {"sqrt", Componentwise, "sqrtf|sqrt| __fsqrt_rn hsqrt", "sqrt"},
+    {"rsqrt", Componentwise, "rsqrtf|rsqrt| __frsqrt_rn hrsqrt", "rsqrt"},
+    {"pow", Componentwise, "powf|pow| __powf", "precise::pow pow powr"},
+    {"exp", Componentwise, "expf|exp| __expf hexp", "exp"},
+    {"exp2", Componentwise, "exp2f|exp2| hexp2", "exp2"},
+    {"exp10", Componentwise, "exp10f|exp10| __exp10f hexp10", "exp10"},
+    {"log", Componentwise, "logf|log| __logf hlog", "log"},
+    {"log2", Componentwise, "log2f|log2| __log2f hlog2", "log2"},
+    {"log10", Componentwise, "log10f|log10| __log10f hlog10", "log10"},
+    {"sin", Componentwise, "sinf|sin| __sinf hsin", "sin"},
+    {"cos", Componentwise, "cosf|cos| __cosf hcos", "cos"},
+    {"tan", Componentwise, "tanf|tan| __tanf", "tan"},
+    {"sinpi", Componentwise, "sinpif|sinpi|", "sinpi"},
+    {"cospi", Componentwise, "cospif|cospi|", "cospi"},
+    {"asin", Componentwise, "asinf|asin|", "asin"},
+    {"acos", Componentwise, "acosf|acos|", "acos"},
+    {"atan", Componentwise, "atanf|atan|", "atan"},
+    {"atan2", Componentwise, "atan2f|atan2|", "atan2"},
+    {"sinh", Componentwise, "sinhf|sinh|", "sinh"},
+    {"cosh", Componentwise, "coshf|cosh|", "cosh"},
+    {"tanh", Componentwise, "tanhf|tanh| __tanhf", "precise::tanh tanh"},
+    {"asinh", Componentwise, "asinhf|asinh|", "asinh"},
+    {"acosh", Componentwise, "acoshf|acosh|", "acosh"},
+    {"atanh", Componentwise, "atanhf|atanh|", "atanh"},
+    {"cbrt", Componentwise, "cbrtf|cbrt|", "kerf_cbrt"},
+    {"hypot", Componentwise, "hypotf|hypot|", "kerf_hypot"},
+    {"log1p", Componentwise, "log1pf|log1p|", "kerf_log1p"},
+    {"expm1", Componentwise, "expm1f|expm1|", "kerf_expm1"},
+    {"erf", Componentwise, "erff|erf|", "kerf_erf"},
+    {"erfc", Componentwise, "erfcf|erfc|", "kerf_erfc"},
+    {"erfinv", Componentwise, "erfinvf|erfinv|", ""},
+    {"lgamma", Componentwise, "lgammaf|lgamma|", ""},
+    {"tgamma", Componentwise, "tgammaf|tgamma|", ""},
+    {"remainder", Componentwise, "remainderf|remainder|", ""},
+    {"msl_frexp", Outputs, "kerf::frexp", "frexp"},
+    {"msl_modf", Outputs, "kerf::modf", "modf"},
+    {"frexp", Outputs, "frexpf|frexp|", "kerf_frexp"},
+    {"modf", Outputs, "modff|modf|", "kerf_modf"},
+    {"sincos", Outputs, "sincosf|sincos| __sincosf", "kerf_sincos"},
+
+    // Bits.
+    {"popcount", Componentwise, "kerf::popcount __popc __popcll", "popcount"},
+    {"clz", Componentwise, "kerf::clz __clz __clzll", "clz"},
+    {"ctz", Componentwise, "kerf::ctz", "ctz"},
+    {"ffs", Componentwise, "__ffs __ffsll", "kerf_ffs"},
+    {"reverse_bits", Componentwise, "kerf::reverse_bits __brev __brevll", "reverse_bits"},
+    {"mulhi", Componentwise, "kerf::mulhi __mulhi __umulhi __mul64hi __umul64hi", "mulhi"},
+    {"mul24", Componentwise, "kerf::mul24 __mul24 __umul24", "mul24"},
+
+    // Geometry.
+    {"dot", Pure, "kerf::dot", "dot"},
+    {"cross", Pure, "kerf::cross", "cross"},
+    {"length", Pure, "kerf::length", "length"},
+    {"length_squared", Pure, "kerf::length_squared", "length_squared"},
+    {"distance", Pure, "kerf::distance", "distance"},
+    {"normalize", Pure, "kerf::normalize", "normalize"},
+    {"transpose", Pure, "kerf::transpose", "transpose"},
+    {"all", Pure, "kerf::all", "all"},
+    {"any", Pure, "kerf::any", "any"},
+
+    // MSL's SIMD-group functions, among whichever lanes are active.
+    {"simd_sum", WarpUniform, "kerf::simd_sum", "simd_sum"},
+    {"simd_product", WarpUniform, "kerf::simd_product", "simd_product"},
+    {"simd_min", WarpUniform, "kerf::simd_min", "simd_min"},
+    {"simd_max", WarpUniform, "kerf::simd_max", "simd_max"},
+    {"simd_and", WarpUniform, "kerf::simd_and", "simd_and"},
+    {"simd_or", WarpUniform, "kerf::simd_or", "simd_or"},
+    {"simd_xor", WarpUniform, "kerf::simd_xor", "simd_xor"},
+    {"simd_all", WarpUniform, "kerf::simd_all", "simd_all"},
+    {"simd_any", WarpUniform, "kerf::simd_any", "simd_any"},
+    {"simd_ballot", WarpUniform, "kerf::simd_ballot", "simd_ballot"},
+    {"simd_active_threads_mask", WarpUniform, "kerf::simd_active", "simd_active_threads_mask"},
+    {"simd_broadcast", WarpUniform, "kerf::simd_shuffle", "simd_broadcast"},
+    {"simd_broadcast_first", WarpUniform, "kerf::simd_broadcast_first", "simd_broadcast_first"},
+    {"simd_is_first", WarpVarying, "kerf::simd_is_first", "simd_is_first"},
+    {"simd_shuffle", WarpVarying, "kerf::simd_shuffle", "simd_shuffle"},
+    {"simd_shuffle_up", WarpVarying, "kerf::simd_shuffle_up", "simd_shuffle_up"},
+    {"simd_shuffle_down", WarpVarying, "kerf::simd_shuffle_down", "simd_shuffle_down"},
+    {"simd_shuffle_xor", WarpVarying, "kerf::simd_shuffle_xor", "simd_shuffle_xor"},
+    {"simd_shuffle_rotate_up", WarpVarying, "kerf::simd_shuffle_rotate_up",
+     "simd_shuffle_rotate_up"},
+    {"simd_shuffle_rotate_down", WarpVarying, "kerf::simd_shuffle_rotate_down",
+     "simd_shuffle_rotate_down"},
+    {"simd_prefix_inclusive_sum", WarpVarying, "kerf::simd_prefix_inclusive_sum",
+     "simd_prefix_inclusive_sum"},
+    {"simd_prefix_exclusive_sum", WarpVarying, "kerf::simd_prefix_exclusive_sum",
+     "simd_prefix_exclusive_sum"},
+    {"simd_prefix_inclusive_product", WarpVarying, "kerf::simd_prefix_inclusive_product",
+     "simd_prefix_inclusive_product"},
+    {"simd_prefix_exclusive_product", WarpVarying, "kerf::simd_prefix_exclusive_product",
+     "simd_prefix_exclusive_product"},
+
+    // CUDA's warp functions. The first argument is the mask of the lanes that take part.
+    {"shfl", WarpVarying, "__shfl_sync", "kerf_shfl"},
+    {"shfl_up", WarpVarying, "__shfl_up_sync", "kerf_shfl_up"},
+    {"shfl_down", WarpVarying, "__shfl_down_sync", "kerf_shfl_down"},
+    {"shfl_xor", WarpVarying, "__shfl_xor_sync", "kerf_shfl_xor"},
+    {"ballot", WarpUniform, "__ballot_sync", "kerf_ballot"},
+    {"vote_all", WarpUniform, "__all_sync", "kerf_vote_all"},
+    {"vote_any", WarpUniform, "__any_sync", "kerf_vote_any"},
+    {"active_mask", WarpUniform, "__activemask", "kerf_active_mask"},
+    {"match_any", WarpVarying, "__match_any_sync", "kerf_match_any"},
+    {"reduce_add", WarpUniform, "__reduce_add_sync", "kerf_reduce_add", 0, 80},
+    {"reduce_min", WarpUniform, "__reduce_min_sync", "kerf_reduce_min", 0, 80},
+    {"reduce_max", WarpUniform, "__reduce_max_sync", "kerf_reduce_max", 0, 80},
+    {"reduce_and", WarpUniform, "__reduce_and_sync", "kerf_reduce_and", 0, 80},
+    {"reduce_or", WarpUniform, "__reduce_or_sync", "kerf_reduce_or", 0, 80},
+    {"reduce_xor", WarpUniform, "__reduce_xor_sync", "kerf_reduce_xor", 0, 80},
+    {"block_count", BlockVote, "__syncthreads_count", ""},
+    {"block_all", BlockVote, "__syncthreads_and", ""},
+    {"block_any", BlockVote, "__syncthreads_or", ""},
+
+    // Textures.
+    {"texture_read", ReadsTexture, ".read", ".read"},
+    {"texture_sample", ReadsTexture, ".sample", ".sample"},
+    {"texture_write", WritesTexture, ".write", ".write"},
+    {"texture_width", Pure, ".get_width", ".get_width"},
+    {"texture_height", Pure, ".get_height", ".get_height"},
+    {"texture_depth", Pure, ".get_depth", ".get_depth"},
+    {"texture_layers", Pure, ".get_array_size", ".get_array_size"},
+
+    // The rest.
+    {"load_cached", Loads, "__ldg __ldca __ldcg __ldcs __ldlu", "kerf_load"},
+    {"assume", Assumes, "__builtin_assume", "__builtin_assume"},
+    {"assert", Assumes, "assert __kerf_assert", "assert __kerf_assert"},
+    {"malloc", Allocates, "malloc", ""},
+    {"free", External, "free", ""},
+    {"printf", External, "printf", ""},
+    {"trap", External, "__trap", ""},
+    {"clock", External, "clock64 clock", ""},
+    {"sleep", External, "__nanosleep", ""},
+};
+
+llvm::ArrayRef<Builtin> kerf::allBuiltins() { return table; }
+
+const Builtin *kerf::findBuiltin(StringRef name) {
+  static const llvm::StringMap<const Builtin *> byName = [] {
+    llvm::StringMap<const Builtin *> rows;
+    for (const Builtin &row : table)
+      rows[row.name] = &row;
+    return rows;
+  }();
+  return byName.lookup(name);
+}
+
+static llvm::StringMap<const Builtin *> indexSpellings(Language language) {
+  llvm::StringMap<const Builtin *> rows;
+  for (const Builtin &row : table) {
+    llvm::SmallVector<StringRef> spellings;
+    llvm::SplitString(row.spellings(language), spellings, " |");
+    for (StringRef spelling : spellings)
+      if (!spelling.starts_with("kerf"))
+        rows.try_emplace(spelling, &row);
+  }
+  return rows;
+}
+
+const Builtin *kerf::findBuiltin(Language language, StringRef spelling) {
+  static const auto cuda = indexSpellings(Language::CUDA), msl = indexSpellings(Language::MSL);
+  return (language == Language::CUDA ? cuda : msl).lookup(spelling);
+}

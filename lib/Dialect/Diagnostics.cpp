@@ -1,0 +1,100 @@
+#include "kerf/Dialect/Diagnostics.h"
+
+using namespace kerf;
+
+static const DiagInfo table[] = {
+#define KERF_DIAGNOSTIC(id, name, severity, summary) {Diag::id, name, Severity::severity, summary},
+#include "kerf/Dialect/Diagnostics.def"
+};
+
+static const DiagInfo &infoOf(Diag diag) { return table[static_cast<size_t>(diag)]; }
+
+ArrayRef<DiagInfo> kerf::allDiagnostics() { return table; }
+
+const DiagInfo *kerf::findDiagnostic(StringRef name) {
+  const auto *found = llvm::find_if(table, [&](const DiagInfo &row) { return row.name == name; });
+  return found == std::end(table) ? nullptr : found;
+}
+
+static std::set<Diag> readNames(Operation *op, StringRef attribute) {
+  std::set<Diag> diags;
+  if (auto names = op->getAttrOfType<mlir::ArrayAttr>(attribute))
+    for (mlir::Attribute entry : names)
+      if (auto name = dyn_cast<mlir::StringAttr>(entry))
+        if (const DiagInfo *info = findDiagnostic(name))
+          diags.insert(info->id);
+  return diags;
+}
+
+bool kerf::isAllowed(Operation *op, Diag diag) {
+  return readNames(op, allowAttribute).contains(diag);
+}
+
+static constexpr std::pair<llvm::StringLiteral, std::set<Diag> WarningPolicy::*> policyLists[] = {
+    {"kerf.enabled", &WarningPolicy::enabled},
+    {"kerf.disabled", &WarningPolicy::disabled},
+    {"kerf.demoted", &WarningPolicy::demoted},
+};
+static constexpr llvm::StringLiteral strictAttribute = "kerf.warnings_are_errors";
+
+void WarningPolicy::attachTo(ModuleOp module) const {
+  mlir::Builder builder(module);
+  for (auto [attribute, list] : policyLists) {
+    SmallVector<StringRef> names;
+    for (Diag diag : this->*list)
+      names.push_back(infoOf(diag).name);
+    if (!names.empty())
+      module->setAttr(attribute, builder.getStrArrayAttr(names));
+  }
+  if (warningsAreErrors)
+    module->setAttr(strictAttribute, builder.getUnitAttr());
+}
+
+WarningPolicy WarningPolicy::of(ModuleOp module) {
+  WarningPolicy policy;
+  for (auto [attribute, list] : policyLists)
+    policy.*list = readNames(module, attribute);
+  policy.warningsAreErrors = module->hasAttr(strictAttribute);
+  return policy;
+}
+
+Severity Reporter::report(Operation *op, Diag diag, const Twine &text, ArrayRef<Note> notes,
+                          std::optional<Severity> severity) {
+  return isAllowed(op, diag) ? Severity::Off : report(op->getLoc(), diag, text, notes, severity);
+}
+
+Severity Reporter::report(Location location, Diag diag, const Twine &text, ArrayRef<Note> notes,
+                          std::optional<Severity> severity) {
+  Severity level = severity.value_or(infoOf(diag).severity);
+  if (level == Severity::Off && policy.enabled.contains(diag))
+    level = diag == Diag::Pass ? Severity::Remark : Severity::Warning;
+  if (level == Severity::Warning && policy.warningsAreErrors)
+    level = Severity::Error;
+  if (level == Severity::Error && policy.demoted.contains(diag))
+    level = Severity::Warning;
+  if (policy.disabled.contains(diag))
+    level = Severity::Off;
+  if (level != Severity::Off)
+    emit(location, diag, level, text, notes);
+  return level;
+}
+
+void Reporter::refuse(Location location, Diag diag, const Twine &text, ArrayRef<Note> notes) {
+  emit(location, diag, Severity::Error, text, notes);
+}
+
+void Reporter::emit(Location location, Diag diag, Severity severity, const Twine &text,
+                    ArrayRef<Note> notes) {
+  sawError |= severity == Severity::Error;
+  std::string message = (text + " [" + infoOf(diag).name + "]").str();
+  // The instances of a template share a position but not a location.
+  auto position = location->findInstanceOf<mlir::FileLineColLoc>();
+  if (!given.emplace(position.getAsOpaquePointer(), message).second)
+    return;
+  mlir::InFlightDiagnostic diagnostic = severity == Severity::Error     ? mlir::emitError(location)
+                                        : severity == Severity::Warning ? emitWarning(location)
+                                                                        : emitRemark(location);
+  diagnostic << message;
+  for (const Note &note : notes)
+    diagnostic.attachNote(note.location) << note.text;
+}

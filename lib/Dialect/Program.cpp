@@ -1,0 +1,152 @@
+#include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace kerf;
+
+static constexpr llvm::StringLiteral identifiersAttribute = "kerf.identifiers";
+
+static Language languageAttribute(ModuleOp module, StringRef name, Language otherwise) {
+  auto value = module->getAttrOfType<mlir::StringAttr>(name);
+  return !value ? otherwise : value == "msl" ? Language::MSL : Language::CUDA;
+}
+
+Language kerf::sourceLanguage(ModuleOp module) {
+  return languageAttribute(module, "kerf.source", Language::CUDA);
+}
+
+Target kerf::targetOf(ModuleOp module) {
+  Target target{languageAttribute(module, "kerf.target", sourceLanguage(module))};
+  if (auto metal = module->getAttrOfType<mlir::IntegerAttr>("kerf.metal"))
+    target.metal = metal.getInt();
+  if (auto sm = module->getAttrOfType<mlir::IntegerAttr>("kerf.sm"))
+    target.sm = sm.getInt();
+  return target;
+}
+
+void kerf::setLanguages(ModuleOp module, Language source, Target target) {
+  mlir::Builder builder(module);
+  auto name = [&](Language language) {
+    return builder.getStringAttr(language == Language::MSL ? "msl" : "cuda");
+  };
+  module->setAttr("kerf.source", name(source));
+  module->setAttr("kerf.target", name(target.language));
+  module->setAttr("kerf.metal", builder.getI64IntegerAttr(target.metal));
+  module->setAttr("kerf.sm", builder.getI64IntegerAttr(target.sm));
+}
+
+bool kerf::isTranslation(ModuleOp module) {
+  return sourceLanguage(module) != targetOf(module).language;
+}
+
+static ModuleOp moduleAround(Operation *op) {
+  auto module = dyn_cast<ModuleOp>(op);
+  return module ? module : op->getParentOfType<ModuleOp>();
+}
+
+Space kerf::privateSpace(Operation *within) {
+  ModuleOp module = moduleAround(within);
+  bool anyMSL = sourceLanguage(module) == Language::MSL || targetOf(module).isMSL();
+  return anyMSL ? Space::Thread : Space::Generic;
+}
+
+SmallVector<FuncOp> kerf::kernelsOf(ModuleOp module) {
+  return llvm::filter_to_vector(module.getOps<FuncOp>(),
+                                [](FuncOp function) { return function.getKernel(); });
+}
+
+template <typename OpType>
+static OpType lookup(mlir::FlatSymbolRefAttr symbol, Operation *within,
+                     const mlir::SymbolTable *symbols) {
+  return symbols ? symbols->lookup<OpType>(symbol.getAttr())
+                 : moduleAround(within).lookupSymbol<OpType>(symbol.getAttr());
+}
+
+FuncOp kerf::calleeOf(CallOp call, const mlir::SymbolTable *symbols) {
+  return lookup<FuncOp>(call.getCalleeAttr(), call, symbols);
+}
+
+StructOp kerf::declarationOf(StructType type, Operation *within, const mlir::SymbolTable *symbols) {
+  return lookup<StructOp>(type.getSymbol(), within, symbols);
+}
+
+SmallVector<FuncOp> kerf::reachableFrom(FuncOp function, const mlir::SymbolTable &symbols) {
+  SmallVector<FuncOp> order;
+  llvm::DenseSet<Operation *> seen;
+  auto visit = [&](auto &self, FuncOp caller) -> void {
+    if (!seen.insert(caller).second)
+      return;
+    caller.walk([&](CallOp call) { self(self, calleeOf(call, &symbols)); });
+    order.push_back(caller);
+  };
+  visit(visit, function);
+  return order;
+}
+
+FuncOp kerf::cloneFunction(FuncOp function, StringRef sourceName, mlir::SymbolTable &symbols) {
+  FuncOp copy = function.clone();
+  copy.setSourceName(sourceName);
+  if (sourceName != function.getSourceName())
+    copy.setSymName(sourceName);
+  symbols.insert(copy, std::next(function->getIterator()));
+  return copy;
+}
+
+void kerf::setSourceIdentifiers(ModuleOp module, ArrayRef<StringRef> identifiers) {
+  SmallVector<StringRef> sorted(identifiers);
+  llvm::sort(sorted);
+  module->setAttr(identifiersAttribute, mlir::Builder(module).getStrArrayAttr(sorted));
+}
+
+static bool isSourceIdentifier(ModuleOp module, StringRef name) {
+  auto identifiers = module->getAttrOfType<mlir::ArrayAttr>(identifiersAttribute);
+  if (!identifiers)
+    return false;
+  auto text = [](mlir::Attribute entry) { return cast<mlir::StringAttr>(entry).getValue(); };
+  const auto *found =
+      llvm::partition_point(identifiers, [&](mlir::Attribute entry) { return text(entry) < name; });
+  return found != identifiers.end() && text(*found) == name;
+}
+
+std::string kerf::freshName(Operation *scope, const Twine &wanted) {
+  llvm::StringSet<> taken;
+  scope->walk([&](Operation *op) {
+    llvm::TypeSwitch<Operation *>(op)
+        .Case<VarOp, ParamOp, FieldOp>([&](auto named) { taken.insert(named.getName()); })
+        .Case<FuncOp, GlobalOp>([&](auto named) { taken.insert(named.getSourceName()); })
+        .Case([&](StructOp named) { taken.insert(named.getSymName()); });
+  });
+  std::string name = wanted.str();
+  for (unsigned n = 2; taken.contains(name) || isSourceIdentifier(moduleAround(scope), name); ++n)
+    name = (wanted + Twine(n)).str();
+  return name;
+}
+
+Layout kerf::layoutOf(Type type, Operation *within, const mlir::SymbolTable *symbols) {
+  auto repeated = [&](uint64_t count) {
+    Layout element = layoutOf(elementType(type), within, symbols);
+    return Layout{element.size * count, element.alignment};
+  };
+  auto selfAligned = [](uint64_t size) { return Layout{size, size}; };
+  if (type.isIntOrFloat())
+    return selfAligned(llvm::divideCeil(type.getIntOrFloatBitWidth(), 8));
+  return llvm::TypeSwitch<Type, Layout>(type)
+      .Case([&](ArrayType array) { return repeated(array.getSize()); })
+      .Case([&](MatrixType matrix) { return repeated(matrix.getColumns()); })
+      .Case([&](VecType vector) {
+        return vector.getPacked()
+                   ? repeated(vector.getSize())
+                   : selfAligned(repeated(llvm::PowerOf2Ceil(vector.getSize())).size);
+      })
+      .Case([&](AtomicType atomic) {
+        return selfAligned(std::max(4U, atomic.getElement().getIntOrFloatBitWidth() / 8));
+      })
+      .Case([&](StructType named) {
+        StructOp declaration = declarationOf(named, within, symbols);
+        return Layout{declaration.getSize(), declaration.getAlignment()};
+      })
+      .Case([](ForeignType foreign) { return Layout{foreign.getSize(), foreign.getAlignment()}; })
+      .Case([&](mlir::NoneType) { return selfAligned(1); })
+      .Default(selfAligned(8));
+}

@@ -1,0 +1,7 @@
+#include "kerf/Passes.h"
+
+namespace kerf {
+
+#include "kerf/Passes/Registration.inc"
+
+} // namespace kerf
