@@ -1,0 +1,74 @@
+// Decides, for each kernel, which updates must become atomic and which conflicts must be reported.
+// docs/races.md describes the method and its assumptions.
+
+#ifndef KERF_ANALYSIS_RACES_H
+#define KERF_ANALYSIS_RACES_H
+
+#include "kerf/Analysis/Accesses.h"
+#include "kerf/Dialect/Diagnostics.h"
+#include <map>
+
+namespace kerf {
+
+/// Which lost updates are repaired: `--promote`.
+enum class PromoteMode { Possible, Proven, None };
+/// Reads "possible", "proven" or "none".
+std::optional<PromoteMode> parsePromoteMode(StringRef text);
+
+/// An update, as reached by one call path, that must become atomic. Any other path to the same
+/// store is private or free of races, and needs no atomic.
+struct Promotion {
+  /// The store of the group that `findUpdates` gives.
+  Operation *store = nullptr;
+  CallPath path;
+  /// Two concrete threads collide; otherwise that depends on the data.
+  bool proven = false;
+  /// `device` or `threadgroup`; `generic` if the pointer may be to either.
+  Space space = Space::Device;
+  /// On this path the pointer may also be to private memory, where an atomic is illegal.
+  bool mayBePrivate = false;
+  std::string buffer;
+  /// A clause for the remark: "threads 0 and 1 of block 0 both update 'total'", or "threads may
+  /// update the same element of 'hist', depending on the data".
+  std::string reason;
+  /// For a location of under four bytes: another thread may meanwhile store plainly to another byte
+  /// of its word. A compare-exchange on the word preserves that store.
+  bool neighboursAreWritten = false;
+  /// Some access that cannot be ordered with it reads the location or uses its old value. If not,
+  /// only the final value matters.
+  bool observed = false;
+};
+
+/// A diagnostic that kerf-check-races is to give.
+struct Finding {
+  Operation *op = nullptr;
+  Diag diag = Diag::DataRace;
+  std::string text;
+  std::vector<Note> notes;
+  /// Replaces the default severity of `diag`.
+  std::optional<Severity> severity;
+};
+
+struct KernelRaces {
+  FuncOp kernel;
+  /// Without those that the mode or an `allow` comment leaves alone.
+  std::vector<Promotion> promotions;
+  std::vector<Finding> findings;
+};
+
+/// An MLIR analysis of a module. A pass that changes nothing should preserve it for the next.
+class RaceAnalysis {
+public:
+  explicit RaceAnalysis(Operation *module) : module(cast<ModuleOp>(module)) {}
+
+  /// One entry for each kernel, in the module's order. It is computed once for each mode.
+  ArrayRef<KernelRaces> kernels(PromoteMode mode);
+
+private:
+  ModuleOp module;
+  std::map<PromoteMode, std::vector<KernelRaces>> results;
+};
+
+} // namespace kerf
+
+#endif // KERF_ANALYSIS_RACES_H
