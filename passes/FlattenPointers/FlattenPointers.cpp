@@ -1,0 +1,236 @@
+// Decides which kernels to flatten. Whether one can be is known only by trying, so the work is done
+// on a copy of the module, and begins again without any kernel that turns out to be in the way.
+
+#include "../CheckTarget/Resources.h"
+#include "Announcing.h"
+#include "Rewriting.h"
+#include "Splitting.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Passes.h"
+
+namespace kerf {
+#define GEN_PASS_DEF_FLATTENPOINTERS
+#include "kerf/Passes/FlattenPointers.h.inc"
+} // namespace kerf
+
+using namespace kerf;
+
+static bool isTable(Operation *declaration, Type type) {
+  if (pointerDepth(type) < 2 || isAllowed(declaration, Diag::PointerTable))
+    return false;
+  for (; isa<PointerType>(type); type = cast<PointerType>(type).getElement())
+    if (cast<PointerType>(type).getSpace() == Space::Threadgroup)
+      return false;
+  return true;
+}
+
+/// The members of every struct that a kernel's parameters lead to.
+static llvm::SetVector<FieldOp> membersOf(FuncOp kernel, const mlir::SymbolTable &symbols) {
+  llvm::SetVector<FieldOp> fields;
+  auto visit = [&](auto &self, Type type) -> void {
+    if (auto named = dyn_cast<StructType>(innermostType(type)))
+      for (FieldOp field : declarationOf(named, kernel, &symbols).getOps<FieldOp>())
+        if (fields.insert(field))
+          self(self, field.getType());
+  };
+  for (ParamOp param : kernel.getParams())
+    if (slotOf(param) == Slot::Buffer)
+      visit(visit, param.getType());
+  return fields;
+}
+
+/// The parameters and members through which the host gives `kernel` pointer tables.
+static SmallVector<Operation *> tablesOf(FuncOp kernel, const mlir::SymbolTable &symbols) {
+  SmallVector<Operation *> tables;
+  for (ParamOp param : kernel.getParams())
+    if (!param.getReference() && isTable(param, param.getType().getElement()))
+      tables.push_back(param);
+  for (FieldOp field : membersOf(kernel, symbols))
+    if (isTable(field, withoutExtents(field.getType())))
+      tables.push_back(field);
+  return tables;
+}
+
+static std::string namesOf(ArrayRef<Operation *> tables) {
+  std::string names;
+  for (Operation *table : tables)
+    names += (names.empty() ? "'" : ", '") +
+             cast<mlir::StringAttr>(*table->getInherentAttr("name")).str() + "'";
+  return names;
+}
+
+namespace {
+
+class FlattenPointersPass : public impl::FlattenPointersBase<FlattenPointersPass> {
+public:
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (!llvm::is_contained({"auto", "always", "never"}, StringRef(mode)) ||
+        (offsetBits != 32 && offsetBits != 64)) {
+      module.emitError("mode must be auto, always or never, and offset-bits 32 or 64");
+      return signalPassFailure();
+    }
+    if (mode == "never")
+      return;
+    Reporter reporter(module);
+    mayKeep = mode == "auto" && !isTranslation(module) && targetOf(module).isCUDA();
+    chooseKernels(reporter);
+    while (!chosen.empty() && !attempt(reporter)) {
+    }
+    if (reporter.failed())
+      signalPassFailure();
+  }
+
+private:
+  /// Something that still passes pointer tables to `kernel`, and where; no text if there is none.
+  Note unseenCaller(FuncOp kernel, ArrayRef<Operation *> tables) {
+    for (LaunchOp launch : getOperation().getOps<LaunchOp>())
+      if (launch.getKernel() == kernel.getSymName())
+        return {launch.getLoc(), "this file launches the kernel with a pointer table"};
+    for (Operation *table : tables)
+      if (isa<FieldOp>(table) && table->hasAttr("kerf.used_elsewhere"))
+        return {table->getLoc(), "code that no kernel calls uses the member"};
+    return {kernel.getLoc(), ""};
+  }
+
+  void chooseKernels(Reporter &reporter) {
+    mlir::SymbolTable symbols(getOperation());
+    chosen.clear();
+    SmallVector<std::pair<FuncOp, Note>> kept;
+    for (FuncOp kernel : kernelsOf(getOperation())) {
+      SmallVector<Operation *> tables = tablesOf(kernel, symbols);
+      if (tables.empty())
+        continue;
+      chosen.insert(kernel.getSymNameAttr());
+      Note reason = unseenCaller(kernel, tables);
+      if (mayKeep && reason.text.empty() && kernel.getExported())
+        reason.text = "the kernel is declared for other files to launch";
+      if (mayKeep && reason.text.empty() && inPlace)
+        reason.text = "a change in place would break the kernel's callers";
+      if (mayKeep && !reason.text.empty())
+        kept.emplace_back(kernel, reason);
+      else if (!reason.text.empty() && !isTranslation(getOperation()))
+        reporter.report(reason.location, Diag::NewSignature,
+                        reason.text + ", and must be changed to the flat form", {},
+                        Severity::Warning);
+    }
+    for (auto &[kernel, reason] : kept)
+      drop(kernel.getSymNameAttr(), reason, "pass --flatten=always to flatten it", reporter);
+  }
+
+  /// Leaves a kernel, and the other instances of its template, as written.
+  void drop(mlir::StringAttr name, const Note &reason, StringRef remedy, Reporter &reporter) {
+    if (!chosen.remove(name))
+      return;
+    mlir::SymbolTable symbols(getOperation());
+    auto kernel = symbols.lookup<FuncOp>(name);
+    SmallVector<Operation *> tables = tablesOf(kernel, symbols);
+    std::string subject = namesOf(tables) + " of '" + kernel.getSourceName().str() + "'";
+    SmallVector<Note> notes;
+    if (reason.location != kernel.getLoc() && reason.location != tables.front()->getLoc())
+      notes.push_back({tables.front()->getLoc(), "the table is declared here"});
+    if (mayKeep)
+      reporter.report(notes.empty() ? tables.front()->getLoc() : reason.location,
+                      Diag::KeptPointerTable,
+                      "left " + subject + " as written: " + reason.text + "; " + remedy, notes);
+    else
+      reporter.refuse(reason.location, Diag::CannotFlatten,
+                      "cannot flatten " + subject + ": " + reason.text + "; " + remedy, notes);
+    for (FuncOp other : kernelsOf(getOperation()))
+      if (kernel.getPattern() && other.getPattern() == kernel.getPattern())
+        chosen.remove(other.getSymNameAttr());
+  }
+
+  /// The chosen kernels that lead to `op`. If none does, those that have flattened members.
+  SmallVector<mlir::StringAttr> culprits(Tables &tables, Operation *op) {
+    auto function = isa<FuncOp>(op) ? cast<FuncOp>(op) : op->getParentOfType<FuncOp>();
+    SmallVector<mlir::StringAttr> direct, withMembers;
+    for (mlir::StringAttr name : chosen) {
+      auto kernel = tables.symbols.lookup<FuncOp>(name);
+      llvm::SetVector<FieldOp> members = membersOf(kernel, tables.symbols);
+      bool reaches = isa<FieldOp>(op) && members.contains(cast<FieldOp>(op));
+      for (FuncOp callee : reachableFrom(kernel, tables.symbols)) {
+        reaches |= callee == function;
+        callee.walk([&](MemberOp member) { reaches |= tables.fieldOf(member) == op; });
+      }
+      if (reaches)
+        direct.push_back(name);
+      if (llvm::any_of(members, [&](FieldOp field) { return tables.fields.contains(field); }))
+        withMembers.push_back(name);
+    }
+    if (!direct.empty())
+      return direct;
+    return withMembers.empty() ? llvm::to_vector(chosen) : withMembers;
+  }
+
+  /// A struct has one layout, so it cannot be flat for one kernel and not for another.
+  void checkOtherKernels(Tables &tables) {
+    for (FuncOp kernel : kernelsOf(tables.module))
+      if (!chosen.contains(kernel.getSymNameAttr()))
+        for (FieldOp field : membersOf(kernel, tables.symbols))
+          if (tables.fields.contains(field))
+            tables.refuse(field, "'" + kernel.getSourceName() + "' takes the same struct as it is",
+                          "give each kernel a struct of its own");
+  }
+
+  /// Flattens the chosen kernels, or drops at least one of them and returns false.
+  bool attempt(Reporter &reporter) {
+    mlir::OwningOpRef<ModuleOp> copy = getOperation().clone();
+    Tables tables(*copy);
+    for (mlir::StringAttr name : chosen)
+      for (Operation *table : tablesOf(tables.symbols.lookup<FuncOp>(name), tables.symbols)) {
+        if (auto param = dyn_cast<ParamOp>(table))
+          tables.params.insert(param);
+        else
+          tables.fields.insert(cast<FieldOp>(table));
+      }
+    followTables(tables);
+    checkOtherKernels(tables);
+    checkUses(tables);
+    std::optional<TableFlow> flow;
+    if (!tables.obstacle)
+      flow.emplace(tables);
+    if (!tables.obstacle)
+      rewriteTables(tables, *flow, offsetBits);
+    if (const std::optional<Obstacle> &obstacle = tables.obstacle) {
+      for (mlir::StringAttr name : culprits(tables, obstacle->op))
+        drop(name, {obstacle->op->getLoc(), obstacle->problem}, obstacle->remedy, reporter);
+      return false;
+    }
+    if (reporter.failed())
+      return true;
+    for (mlir::StringAttr name : chosen)
+      finish(tables.symbols.lookup<FuncOp>(name), tables.symbols, reporter);
+    for (auto [location, alignment] : flow->wideAccesses())
+      reporter.report(location, Diag::NewSignature,
+                      "this cast needs each row to start at a multiple of " + Twine(alignment) +
+                          " bytes, so the host must pad the rows of the flat data to match",
+                      {}, Severity::Warning);
+    getOperation().getBodyRegion().takeBody(copy->getBodyRegion());
+    return true;
+  }
+
+  static void finish(FuncOp kernel, const mlir::SymbolTable &symbols, Reporter &reporter) {
+    SmallVector<Operation *> declarations;
+    llvm::append_range(declarations, kernel.getParams());
+    llvm::append_range(declarations, membersOf(kernel, symbols));
+    SmallVector<StringRef> names;
+    for (Operation *declaration : declarations)
+      if (declaration->hasAttr(flattenedAttribute))
+        names.push_back(announceTable(declaration, reporter));
+    mlir::Builder builder(kernel);
+    kernel->setAttr("kerf.flattened_names", builder.getStrArrayAttr(names));
+    kernel.raiseVerdict(Verdict::Repaired);
+    // What a launch passed no longer lines up with the parameters.
+    for (LaunchOp launch : kernel->getParentOfType<ModuleOp>().getOps<LaunchOp>())
+      if (launch.getKernel() == kernel.getSymName())
+        launch.setArgumentsAttr(builder.getArrayAttr({}));
+  }
+
+  bool mayKeep = false;
+  llvm::SetVector<mlir::StringAttr> chosen;
+};
+
+} // namespace
