@@ -54,7 +54,7 @@ struct Access {
   AccessKind kind = AccessKind::Read;
   /// The type that is read or written; null for an opaque op.
   Type type;
-  /// Who agrees on the address, in equal rounds of the loops around it.
+  /// Who agrees on the address, in equal rounds of the loops around it, under any launch.
   Uniformity uniformity = Uniformity::None;
   /// How many of the loops around it, from the innermost outwards and on through the callers, leave
   /// the address the same in every round; and how many there are.
@@ -66,6 +66,11 @@ struct Access {
   std::optional<int64_t> offset;
   /// The access ends at or before this byte offset into the buffer.
   std::optional<int64_t> end;
+  /// The byte offset is `residue` plus a multiple of `stride`, which is 0 for a constant.
+  int64_t stride = 1, residue = 0;
+  /// For a write: it is proved that no two threads of one block use the same address here, if the
+  /// block has only the axes that the kernel reads.
+  bool distinctInBlock = false;
 
   bool isAtomic() const {
     return kind >= AccessKind::AtomicRead && kind <= AccessKind::AtomicModify;
@@ -83,6 +88,8 @@ struct KernelAccesses {
   bool hasBarriers = false;
   bool hasWarpOperations = false;
   bool hasFences = false;
+  /// Some barrier or warp operation may be reached by only a part of a block.
+  bool hasDivergentSync = false;
   /// There is an opaque op that may touch memory, recursion, or more than the budget allows. The
   /// list may then be incomplete.
   bool hasUnanalysedParts = false;
