@@ -1,0 +1,191 @@
+#include "../CheckTarget/Resources.h"
+#include "Globals.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
+#include "kerf/Passes.h"
+#include "llvm/ADT/StringSet.h"
+#include <map>
+
+namespace kerf {
+#define GEN_PASS_DEF_BINDGLOBALS
+#include "kerf/Passes/BindGlobals.h.inc"
+} // namespace kerf
+
+using namespace kerf;
+
+namespace {
+
+class Binder {
+public:
+  Binder(ModuleOp module, const mlir::SymbolTable &symbols, Bindings &bindings, Reporter &reporter)
+      : module(module), symbols(symbols), bindings(bindings), reporter(reporter),
+        builder(module.getContext()) {}
+
+  void run() {
+    for (FuncOp function : module.getOps<FuncOp>())
+      findNeeds(function);
+    for (FuncOp function : module.getOps<FuncOp>())
+      if (!needs[function].empty())
+        bindIn(function);
+    for (GlobalOp global : module.getOps<GlobalOp>())
+      if (!bindings.contains(global))
+        global.walk([&](GlobalRefOp ref) {
+          if (bindings.contains(globalOf(ref)))
+            reporter.refuse(ref.getLoc(), Diag::Untranslatable,
+                            "a Metal constant cannot point to '" + globalOf(ref).getSourceName() +
+                                "', which becomes a buffer; take its address in the kernel");
+        });
+    for (auto &[global, binding] : bindings)
+      global.erase();
+  }
+
+private:
+  GlobalOp globalOf(GlobalRefOp ref) const { return symbols.lookup<GlobalOp>(ref.getGlobal()); }
+
+  void findNeeds(FuncOp function) {
+    llvm::DenseSet<Operation *> named;
+    for (FuncOp callee : reachableFrom(function, symbols))
+      callee.walk([&](GlobalRefOp ref) { named.insert(globalOf(ref)); });
+    for (auto &[global, binding] : bindings)
+      if (named.contains(global))
+        needs[function].push_back(global);
+  }
+
+  /// An array is passed as a pointer to its first element, and anything else by reference.
+  static PointerType decayed(RefType place) {
+    auto array = dyn_cast<ArrayType>(place.getElement());
+    return array ? PointerType::get(place.with(array.getElement())) : nullptr;
+  }
+
+  /// Whether the global is a pointer whose value, not whose place, is passed.
+  bool isPassedByValue(GlobalOp global) {
+    return bindings[global].isUpToHost && isa<PointerType>(valueType(global.getType()));
+  }
+
+  void describe(GlobalOp global, ParamOp param) {
+    const Binding &binding = bindings[global];
+    Type type = valueType(global.getType());
+    uint64_t size =
+        binding.isUpToHost && !type.isInteger() ? 0 : layoutOf(type, global, &symbols).size;
+    mlir::NamedAttrList record;
+    record.set("name", global.getSourceNameAttr());
+    record.set("size", builder.getI64IntegerAttr(size));
+    if (global.getStorage() == Space::Constant && !isa<PointerType>(withoutExtents(type)))
+      record.set("constant", builder.getUnitAttr());
+    bool isZero = binding.initial && binding.initial->empty();
+    if (binding.initial && !isZero)
+      record.set("initial", builder.getDenseI8ArrayAttr(*binding.initial));
+    param->setAttr("kerf.global", record.getDictionary(builder.getContext()));
+
+    std::string text = "'" + param.getName().str() + "' is buffer " +
+                       std::to_string(*param.getBinding()) + " of '" +
+                       param->getParentOfType<FuncOp>().getSourceName().str() + "'";
+    if (!binding.isUpToHost)
+      text += ", " + std::to_string(size) + " bytes that the host must " +
+              (isZero ? "clear or fill" : "give the variable's initial value") +
+              " before the first dispatch";
+    if (!binding.advice.empty())
+      text += "; " + binding.advice;
+    reporter.report(global, Diag::NewSignature, text, {},
+                    isZero ? Severity::Remark : Severity::Warning);
+  }
+
+  Value declare(FuncOp function, GlobalOp global, llvm::StringSet<> &taken) {
+    std::string name = global.getSourceName().str();
+    if (!taken.insert(name).second)
+      name = freshName(function, name);
+    builder.setInsertionPoint(function.getBody(), function.getFirstStatement());
+    RefType place = global.getType();
+    if (function.getKernel() && global.getStorage() == Space::Threadgroup) {
+      auto var = VarOp::create(builder, global.getLoc(), place, name);
+      var.setShared(true);
+      return var;
+    }
+    PointerType pointer = decayed(place);
+    auto param = ParamOp::create(builder, global.getLoc(),
+                                 pointer ? RefType::get(pointer, Space::Generic) : place, name);
+    param.setReference(!pointer && !isPassedByValue(global));
+    if (function.getKernel()) {
+      param.setBinding(lowestFreeBuffer(function));
+      describe(global, param);
+    }
+    return param;
+  }
+
+  /// What a callee is given for the global that `variable` stands for.
+  Value argumentFor(GlobalOp global, Value variable, Location location) {
+    PointerType pointer = decayed(global.getType());
+    if (pointer && variable.getDefiningOp<VarOp>())
+      return CastOp::create(builder, location, pointer, CastKind::Decay, variable);
+    return pointer || isPassedByValue(global) ? loadIfPlace(builder, location, variable) : variable;
+  }
+
+  void replace(GlobalRefOp ref, Value variable) {
+    if (variable.getType() == ref.getType() || !decayed(ref.getType()) || ref->use_empty())
+      return replaceTree(ref, variable);
+    Location location = ref.getLoc();
+    Operation *user = *ref->user_begin();
+    builder.setInsertionPoint(ref);
+    Value value = LoadOp::create(builder, location, variable);
+    if (auto conversion = dyn_cast<CastOp>(user);
+        conversion && conversion.getKind() == CastKind::Decay)
+      return replaceTree(conversion,
+                         convertImplicitly(builder, location, value, conversion.getType()));
+    if (!isa<SubscriptOp>(user)) {
+      value = CastOp::create(builder, location, PointerType::get(ref.getType()),
+                             CastKind::Reinterpret, value);
+      value = DerefOp::create(builder, location, value);
+    }
+    replaceTree(ref, value);
+  }
+
+  void bindIn(FuncOp function) {
+    llvm::StringSet<> taken;
+    SmallVector<GlobalRefOp> refs;
+    function.walk([&](Operation *op) {
+      if (isVariable(op))
+        taken.insert(variableName(op));
+      if (auto ref = dyn_cast<GlobalRefOp>(op); ref && bindings.contains(globalOf(ref)))
+        refs.push_back(ref);
+    });
+    llvm::DenseMap<Operation *, Value> variables;
+    for (GlobalOp global : needs[function])
+      variables[global] = declare(function, global, taken);
+    for (GlobalRefOp ref : refs)
+      replace(ref, variables[globalOf(ref)]);
+    function.walk([&](CallOp call) {
+      builder.setInsertionPoint(call);
+      for (GlobalOp global : needs[calleeOf(call, &symbols)])
+        call.getArgumentsMutable().append(argumentFor(global, variables[global], call.getLoc()));
+    });
+  }
+
+  ModuleOp module;
+  const mlir::SymbolTable &symbols;
+  Bindings &bindings;
+  Reporter &reporter;
+  OpBuilder builder;
+  /// The globals that each function and its callees name, in the order of their declarations.
+  std::map<Operation *, SmallVector<GlobalOp>> needs;
+};
+
+struct BindGlobalsPass : impl::BindGlobalsBase<BindGlobalsPass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    mlir::SymbolTable symbols(module);
+    Reporter reporter(module);
+    Bindings bindings;
+    for (GlobalOp global : module.getOps<GlobalOp>())
+      if (!global.getFixed())
+        bindings[global].initial = bytesOf(yielded(global.getInit()), symbols);
+    lowerHeap(module, symbols, bindings);
+    if (bindings.empty())
+      return;
+    lowerStoredPointers(module, symbols, bindings);
+    Binder(module, symbols, bindings, reporter).run();
+    if (reporter.failed())
+      signalPassFailure();
+  }
+};
+
+} // namespace
