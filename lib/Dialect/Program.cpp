@@ -84,6 +84,24 @@ SmallVector<FuncOp> kerf::reachableFrom(FuncOp function, const mlir::SymbolTable
   return order;
 }
 
+llvm::DenseSet<Operation *> kerf::usedByKernels(ModuleOp module, const mlir::SymbolTable &symbols) {
+  SmallVector<Operation *> pending = llvm::to_vector_of<Operation *>(kernelsOf(module));
+  llvm::DenseSet<Operation *> used(pending.begin(), pending.end());
+  mlir::AttrTypeWalker walker;
+  walker.addWalk([&](mlir::FlatSymbolRefAttr symbol) {
+    if (Operation *declaration = symbols.lookup(symbol.getAttr());
+        declaration && used.insert(declaration).second)
+      pending.push_back(declaration);
+  });
+  while (!pending.empty())
+    pending.pop_back_val()->walk([&](Operation *op) {
+      walker.walk(op->getAttrDictionary());
+      for (Type type : op->getResultTypes())
+        walker.walk(type);
+    });
+  return used;
+}
+
 FuncOp kerf::cloneFunction(FuncOp function, StringRef sourceName, mlir::SymbolTable &symbols) {
   FuncOp copy = function.clone();
   copy.setSourceName(sourceName);
@@ -121,6 +139,30 @@ std::string kerf::freshName(Operation *scope, const Twine &wanted) {
   for (unsigned n = 2; taken.contains(name) || isSourceIdentifier(moduleAround(scope), name); ++n)
     name = (wanted + Twine(n)).str();
   return name;
+}
+
+ArgumentTable kerf::tableOf(ParamOp param) {
+  if (param.getIndex() || param.getForeignAttribute())
+    return ArgumentTable::None;
+  Type element = innermostType(param.getType());
+  if (isa<TextureType>(element))
+    return ArgumentTable::Texture;
+  if (isa<SamplerType>(element))
+    return ArgumentTable::Sampler;
+  auto pointer = dyn_cast<PointerType>(param.getType().getElement());
+  RefType memory = pointer && !param.getReference() ? pointer.getPlace() : param.getType();
+  return memory.getSpace() == Space::Threadgroup ? ArgumentTable::Threadgroup : ArgumentTable::Buffer;
+}
+
+StringRef kerf::mslAttributeOf(IndexKind kind) {
+  static constexpr const char *inOrder[] = {
+      "thread_position_in_threadgroup", "threadgroup_position_in_grid",
+      "dispatch_threads_per_threadgroup", "threadgroups_per_grid", "threads_per_threadgroup",
+      "thread_position_in_grid", "threads_per_grid", "thread_index_in_threadgroup",
+      "thread_index_in_simdgroup", "simdgroup_index_in_threadgroup", "threads_per_simdgroup",
+      "simdgroups_per_threadgroup"};
+  static_assert(std::size(inOrder) == getMaxEnumValForIndexKind() + 1);
+  return inOrder[static_cast<size_t>(kind)];
 }
 
 Layout kerf::layoutOf(Type type, Operation *within, const mlir::SymbolTable *symbols) {

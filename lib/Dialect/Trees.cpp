@@ -180,7 +180,7 @@ Value kerf::convertImplicitly(OpBuilder &builder, Location location, Value value
 
 Value kerf::addressOf(OpBuilder &builder, Location location, Value place) {
   auto deref = place.getDefiningOp<DerefOp>();
-  if (!deref)
+  if (!deref || isImplicit(deref))
     return AddressOfOp::create(builder, location, place);
   // A dereference that is still in use goes when its user does.
   Value pointer = deref.getPointer();

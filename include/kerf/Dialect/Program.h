@@ -27,6 +27,8 @@ StructOp declarationOf(StructType type, Operation *within,
                        const mlir::SymbolTable *symbols = nullptr);
 /// `function` and all that it calls, each once, with callees before their callers.
 SmallVector<FuncOp> reachableFrom(FuncOp function, const mlir::SymbolTable &symbols);
+/// The kernels, and every declaration that they name, directly or not.
+llvm::DenseSet<Operation *> usedByKernels(ModuleOp module, const mlir::SymbolTable &symbols);
 /// A copy of `function` just after it, under a symbol of its own and the given name.
 FuncOp cloneFunction(FuncOp function, StringRef sourceName, mlir::SymbolTable &symbols);
 
@@ -35,6 +37,13 @@ void setSourceIdentifiers(ModuleOp module, ArrayRef<StringRef> identifiers);
 /// `wanted`, with a number added if needed to differ from every name in `scope` (a function, a
 /// struct or the module) and every identifier in the source. Instances of one template agree.
 std::string freshName(Operation *scope, const Twine &wanted);
+
+/// The table of MSL arguments that a kernel's parameter is bound in. Each has its own indices.
+enum class ArgumentTable { None, Buffer, Texture, Sampler, Threadgroup };
+ArgumentTable tableOf(ParamOp param);
+
+/// The MSL attribute that supplies an index, such as `thread_position_in_grid`.
+StringRef mslAttributeOf(IndexKind kind);
 
 struct Layout {
   uint64_t size = 0;

@@ -11,6 +11,8 @@ namespace kerf {
 namespace marks {
 /// The language supplies the op by itself: a conversion, the scope of a `for` loop's variables.
 constexpr llvm::StringLiteral implicit = "kerf.implicit";
+/// A member that is a lambda's capture, and is written as a plain name.
+constexpr llvm::StringLiteral captured = "kerf.captured";
 /// The author put the expression in parentheses.
 constexpr llvm::StringLiteral parenthesized = "kerf.parenthesized";
 /// The comment lines above a statement or declaration, and the comment after it on its line.
@@ -20,6 +22,9 @@ constexpr llvm::StringLiteral trailingComment = "kerf.trailing_comment";
 constexpr llvm::StringLiteral spaced = "kerf.spaced";
 /// On a 64-bit integer place in CUDA: its C++ type is `long long`, not `long`.
 constexpr llvm::StringLiteral longLong = "kerf.long_long";
+/// The function was a constructor; the kernel was `extern "C"`.
+constexpr llvm::StringLiteral constructor = "kerf.constructor";
+constexpr llvm::StringLiteral externC = "kerf.extern_c";
 } // namespace marks
 
 inline bool isImplicit(Operation *op) { return op->hasAttr(marks::implicit); }

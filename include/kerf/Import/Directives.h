@@ -1,0 +1,26 @@
+// The `// kerf:` comments by which an author states launch facts and allows findings.
+
+#ifndef KERF_IMPORT_DIRECTIVES_H
+#define KERF_IMPORT_DIRECTIVES_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace kerf {
+
+struct Directives {
+  std::vector<std::string> allowed;
+  /// Three extents each, or none.
+  std::vector<int64_t> grid, block;
+};
+
+/// Reads `X[,Y[,Z]]`. Missing extents are 1.
+llvm::Expected<std::vector<int64_t>> parseExtents(llvm::StringRef text);
+/// Reads a comment, with its `//` or `/*`. One that does not start with `kerf:` states nothing.
+llvm::Expected<Directives> parseDirectives(llvm::StringRef comment);
+
+} // namespace kerf
+
+#endif // KERF_IMPORT_DIRECTIVES_H

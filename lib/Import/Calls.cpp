@@ -1,0 +1,78 @@
+// Calls of functions, methods and overloaded operators.
+
+#include "Importer.h"
+
+using namespace kerf;
+using clang::Expr;
+
+Value BodyImporter::callDefinition(const clang::FunctionDecl *callee, Value object,
+                                   ArrayRef<const Expr *> arguments, Type type) {
+  SmallVector<Value> operands;
+  if (object)
+    operands.push_back(object);
+  const clang::FunctionDecl *defined = nullptr;
+  const auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
+  bool isVirtual = method && method->isVirtual();
+  if (!callee->hasBody(defined) || !defined->getBody() || defined->isInvalidDecl() ||
+      callee->isVariadic() || isVirtual || callee->hasAttr<clang::CUDAGlobalAttr>()) {
+    for (const Expr *argument : arguments)
+      operands.push_back(expression(argument));
+    return opaque(Twine(isVirtual ? "a virtual call" : "a call") + " of '" +
+                      callee->getNameAsString() + "'",
+                  operands, type);
+  }
+
+  FuncOp target = importer.function(defined);
+  auto params = target.getParams();
+  if (object && !sameShape(object.getType(), params.front().getType()))
+    return opaque("a call of '" + callee->getNameAsString() + "'", operands, type);
+  for (auto [argument, param] : llvm::zip(arguments, llvm::drop_begin(params, operands.size())))
+    operands.push_back(
+        bind(argument, param.getReference() ? param.getType() : param.getType().getElement()));
+  return create<CallOp>(target.getResultType(), target.getSymName(), operands);
+}
+
+Value BodyImporter::call(const clang::CallExpr *expr) {
+  const clang::FunctionDecl *callee = expr->getDirectCallee();
+  if (!callee)
+    return opaque("a call through a pointer", expr, typeOf(expr));
+  const auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
+  const auto *asOperator = dyn_cast<clang::CXXOperatorCallExpr>(expr);
+  const auto *asMethod = dyn_cast<clang::CXXMemberCallExpr>(expr);
+  ArrayRef<const Expr *> arguments(expr->getArgs(), expr->getNumArgs());
+
+  if (asOperator && asOperator->getOperator() == clang::OO_Equal && callee->isTrivial())
+    return binary(clang::BO_Assign, arguments[0], arguments[1], {});
+  if (importer.isLibrary(callee) || callee->getBuiltinID()) {
+    Value known = asOperator ? libraryOperator(asOperator)
+                  : asMethod ? libraryMethod(asMethod)
+                             : libraryFunction(expr, callee);
+    if (known)
+      return known;
+  }
+
+  Value receiver;
+  const auto *access = dyn_cast<clang::MemberExpr>(expr->getCallee()->IgnoreParens());
+  if (asMethod && access)
+    receiver = access->isArrow() ? object(access->getBase(), true) : place(access->getBase());
+  else if (asOperator && method && method->isInstance())
+    receiver = place(arguments.consume_front());
+  else if (method && (method->isInstance() || asOperator))
+    return opaque("this kind of call", expr, typeOf(expr));
+  if (receiver && callee->isTrivial() && arguments.size() == 1)
+    return create<AssignOp>(receiver, bind(arguments.front(), valueType(receiver.getType())));
+
+  Value result = callDefinition(callee, receiver, arguments, typeOf(expr));
+  locate(result.getDefiningOp(), expr);
+  Origin &origin = *originOf(result.getLoc());
+  auto recordName = [&](const auto *reference, clang::SourceRange name) {
+    origin.name = text.span({access ? name.getBegin() : reference->getBeginLoc(), name.getEnd()});
+    origin.templateArguments = text.span({reference->getLAngleLoc(), reference->getRAngleLoc()});
+  };
+  const auto *named = dyn_cast<clang::DeclRefExpr>(expr->getCallee()->IgnoreParenImpCasts());
+  if (named && !asOperator)
+    recordName(named, named->getNameInfo().getSourceRange());
+  else if (access && !isa<clang::CXXConversionDecl>(callee))
+    recordName(access, access->getMemberNameInfo().getSourceRange());
+  return result;
+}

@@ -1,0 +1,121 @@
+// Casts, written and implicit.
+
+#include "Importer.h"
+#include "clang/AST/RecordLayout.h"
+
+using namespace kerf;
+using clang::Expr;
+
+Value BodyImporter::toBase(const clang::CastExpr *expr, Value derived) {
+  clang::QualType from = expr->getSubExpr()->getType();
+  const clang::CXXRecordDecl *record =
+      (from->isPointerType() ? from->getPointeeType() : from)->getAsCXXRecordDecl();
+  for (const clang::CXXBaseSpecifier *step : expr->path()) {
+    const clang::CXXRecordDecl *base = step->getType()->getAsCXXRecordDecl();
+    Type type = importer.type(step->getType());
+    auto whole = dyn_cast<RefType>(derived.getType());
+    if (FieldOp field = importer.baseField(record, base))
+      derived = create<MemberOp>(derived, field);
+    else if (step->isVirtual() || !whole)
+      derived = opaque("this conversion to a base class", derived, whole ? whole.with(type) : type);
+    else
+      derived = create<CastOp>(whole.with(type), CastKind::Reinterpret, derived);
+    mark(derived.getDefiningOp(), marks::implicit);
+    record = base;
+  }
+  return derived;
+}
+
+/// Whether a cast to a derived class leaves the address as it is.
+static bool keepsAddress(const clang::CastExpr *expr, const clang::ASTContext &ast) {
+  clang::QualType to = expr->getType();
+  const auto *record = (to->isPointerType() ? to->getPointeeType() : to)->getAsCXXRecordDecl();
+  return llvm::all_of(expr->path(), [&](const clang::CXXBaseSpecifier *step) {
+    const auto *derived = std::exchange(record, step->getType()->getAsCXXRecordDecl());
+    return ast.getASTRecordLayout(derived).getBaseClassOffset(record).isZero();
+  });
+}
+
+Value BodyImporter::conversion(const clang::CastExpr *expr) {
+  const Expr *operand = expr->getSubExpr();
+  Type type = importer.type(expr->getType());
+  bool implicit = isa<clang::ImplicitCastExpr>(expr);
+  auto make = [&](Type result, CastKind kind, Value from) {
+    auto op = create<CastOp>(result, kind, from);
+    if (implicit)
+      mark(op, marks::implicit);
+    return op.getResult();
+  };
+  switch (expr->getCastKind()) {
+  case clang::CK_LValueToRValue:
+    return loadIfPlace(builder, here, expression(operand));
+  case clang::CK_NoOp:
+  case clang::CK_AddressSpaceConversion:
+  case clang::CK_ConstructorConversion:
+  case clang::CK_UserDefinedConversion: {
+    if (implicit)
+      return expression(operand);
+    if (expr->isGLValue())
+      return make(importer.placeType(expr->getType()), CastKind::Reinterpret, place(operand));
+    // A conversion or construction that is part of the cast stands for it. Otherwise the cast needs
+    // an op of its own, since in another instance of a template it may do something.
+    Value inner = value(operand);
+    Operation *op = inner.getDefiningOp();
+    auto converted = dyn_cast<CastOp>(op);
+    const Expr *bare = operand->IgnoreImplicit();
+    bool isPart = converted ? isImplicit(op) && converted.getKind() != CastKind::Decay
+                            : isa<clang::CXXConstructExpr, clang::InitListExpr>(bare) &&
+                                  isa<ConstructOp, CallOp>(op) && !isCopy(bare);
+    if (!isPart || !sameShape(inner.getType(), type))
+      return make(type, CastKind::Convert, inner);
+    op->removeAttr(marks::implicit);
+    op->setLoc(here);
+    return inner;
+  }
+  case clang::CK_ArrayToPointerDecay: {
+    if (const auto *literal = dyn_cast<clang::StringLiteral>(operand->IgnoreParens()))
+      return create<StringOp>(type, literal->getBytes());
+    Value array = place(operand);
+    auto whole = cast<RefType>(array.getType());
+    if (!isa<ArrayType>(whole.getElement()))
+      return opaque("this kind of array", array, type);
+    return make(PointerType::get(whole.with(elementType(whole.getElement()))), CastKind::Decay, array);
+  }
+  case clang::CK_NullToPointer:
+    return isa<PointerType>(type) ? create<NullOp>(type)
+                                  : opaque("a function pointer", mlir::ValueRange(), type);
+  case clang::CK_DerivedToBase:
+  case clang::CK_UncheckedDerivedToBase:
+    if (expr->getType()->isPointerType())
+      return create<AddressOfOp>(toBase(expr, object(operand, true)));
+    return toBase(expr, expression(operand));
+  case clang::CK_BaseToDerived:
+    if (!keepsAddress(expr, ast))
+      return opaque("this conversion to a derived class", expression(operand), typeOf(expr));
+    return expr->isGLValue() ? make(typeOf(expr), CastKind::Reinterpret, place(operand))
+                             : make(type, CastKind::Reinterpret, value(operand));
+  case clang::CK_LValueBitCast:
+    return make(importer.placeType(expr->getType()), CastKind::Reinterpret, place(operand));
+  case clang::CK_LValueToRValueBitCast:
+    return make(type, CastKind::Bits, value(operand));
+  case clang::CK_BitCast:
+  case clang::CK_IntegralToPointer:
+  case clang::CK_PointerToIntegral:
+    return make(type, CastKind::Reinterpret, value(operand));
+  case clang::CK_ToVoid:
+    return make(type, CastKind::Convert, expression(operand));
+  case clang::CK_IntegralCast:
+  case clang::CK_IntegralToBoolean:
+  case clang::CK_IntegralToFloating:
+  case clang::CK_FloatingCast:
+  case clang::CK_FloatingToBoolean:
+  case clang::CK_FloatingToIntegral:
+  case clang::CK_PointerToBoolean: {
+    Value from = value(operand);
+    return implicit && from.getType() == type ? from : make(type, CastKind::Convert, from);
+  }
+  default:
+    return opaque(Twine("a conversion (") + expr->getCastKindName() + ")", expr, typeOf(expr));
+  }
+}
+

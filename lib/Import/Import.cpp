@@ -1,0 +1,153 @@
+// Finds a file's kernels and imports what they reach.
+
+#include "kerf/Import/Import.h"
+#include "Importer.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace kerf;
+using clang::FunctionDecl;
+
+const clang::AnnotateAttr *kerf::mslAttribute(const clang::Decl *decl, StringRef name) {
+  for (const auto *attribute : decl->specific_attrs<clang::AnnotateAttr>()) {
+    StringRef annotation = attribute->getAnnotation();
+    if (annotation.consume_front("msl.") && annotation == name)
+      return attribute;
+  }
+  return nullptr;
+}
+
+StringRef kerf::identifierOf(const clang::NamedDecl *decl) {
+  return decl->getIdentifier() ? decl->getName() : "";
+}
+
+ModuleImporter::ModuleImporter(ParsedFile &file, ModuleOp module, SourceMap &sources)
+    : file(file), ast(file.context()), module(module), language(sourceLanguage(module)),
+      reporter(module), text(file, sources, module.getContext(), reporter),
+      builder(module.getContext()), symbols(module) {}
+
+std::optional<int64_t> ModuleImporter::integerArgument(const clang::AnnotateAttr *attribute) {
+  clang::Expr::EvalResult result;
+  if (!attribute || attribute->args_size() == 0 || (*attribute->args_begin())->isValueDependent() ||
+      !(*attribute->args_begin())->EvaluateAsInt(result, ast))
+    return std::nullopt;
+  return result.Val.getInt().getExtValue();
+}
+
+void ModuleImporter::declare(Operation *op, clang::SourceLocation location) {
+  symbols.insert(op);
+  declared.emplace_back(op, ast.getSourceManager().getExpansionLoc(location));
+}
+
+void ModuleImporter::sortDeclarations() {
+  // The library's come first. Those at one place keep the order in which they were needed.
+  llvm::sort(declared, [&](const auto &a, const auto &b) {
+    bool firstIsLibrary = text.isLibrary(a.second);
+    if (firstIsLibrary != text.isLibrary(b.second))
+      return firstIsLibrary;
+    if (firstIsLibrary || a.second == b.second)
+      return a.first->isBeforeInBlock(b.first);
+    return ast.getSourceManager().isBeforeInTranslationUnit(a.second, b.second);
+  });
+  for (auto [op, location] : declared)
+    op->moveBefore(module.getBody(), module.getBody()->end());
+}
+
+/// The functions that the user defines in `decl`: templates, their instances and the rest.
+static void collectDefinitions(const clang::Decl *decl, ModuleImporter &importer,
+                               llvm::SetVector<const FunctionDecl *> &found) {
+  if (importer.isLibrary(decl) && !isa<clang::TranslationUnitDecl>(decl))
+    return;
+  auto collectTemplate = [&](const auto *generic) {
+    collectDefinitions(generic->getTemplatedDecl(), importer, found);
+    if (generic->isCanonicalDecl())
+      for (const auto *instance : generic->specializations())
+        collectDefinitions(instance, importer, found);
+  };
+  if (const auto *function = dyn_cast<FunctionDecl>(decl)) {
+    if (const FunctionDecl *definition = function->getDefinition())
+      found.insert(definition);
+  } else if (const auto *generic = dyn_cast<clang::FunctionTemplateDecl>(decl)) {
+    collectTemplate(generic);
+  } else if (const auto *genericClass = dyn_cast<clang::ClassTemplateDecl>(decl)) {
+    collectTemplate(genericClass);
+  } else if (const auto *scope = dyn_cast<clang::DeclContext>(decl)) {
+    for (const clang::Decl *inner : scope->noload_decls())
+      collectDefinitions(inner, importer, found);
+  }
+}
+
+static bool isKernel(const FunctionDecl *function) {
+  return function->hasAttr<clang::CUDAGlobalAttr>() || mslAttribute(function, "kernel");
+}
+
+/// A kernel template with no instance stands in the module as a kernel that nothing is known of.
+void ModuleImporter::importUninstantiated(const FunctionDecl *pattern) {
+  Location location = text.position(pattern->getLocation());
+  auto kernel = FuncOp::create(builder, location, pattern->getName(), pattern->getName(),
+                               builder.getNoneType());
+  kernel.setKernel(true);
+  declare(kernel, pattern->getLocation());
+  OpBuilder inside = OpBuilder::atBlockEnd(kernel.getBody());
+  OpaqueOp::create(inside, location, inside.getNoneType(),
+                   "a template with no instance (name one with --instantiate)", mlir::ValueRange());
+}
+
+llvm::LogicalResult ModuleImporter::run(ArrayRef<std::string> chosenKernels) {
+  llvm::SetVector<const FunctionDecl *> definitions;
+  collectDefinitions(ast.getTranslationUnitDecl(), *this, definitions);
+
+  llvm::StringSet<> matched;
+  auto isChosen = [&](const FunctionDecl *kernel) {
+    bool chosen = chosenKernels.empty();
+    std::string withArguments;
+    llvm::raw_string_ostream stream(withArguments);
+    kernel->getNameForDiagnostic(stream, ast.getPrintingPolicy(), /*Qualified=*/false);
+    for (const std::string &name : {kernel->getNameAsString(), kernel->getQualifiedNameAsString(),
+                                    withArguments, hostName(kernel)}) {
+      if (llvm::is_contained(chosenKernels, name)) {
+        matched.insert(name);
+        chosen = true;
+      }
+    }
+    return chosen;
+  };
+  for (const FunctionDecl *definition : definitions) {
+    if (!isKernel(definition) || !isChosen(definition))
+      continue;
+    const auto *generic = definition->getDescribedFunctionTemplate();
+    if (!definition->isDependentContext())
+      importKernelFacts(definition, function(definition));
+    else if (generic && llvm::none_of(generic->specializations(), [](const FunctionDecl *instance) {
+               return instance->isDefined();
+             }))
+      importUninstantiated(definition);
+  }
+  for (const std::string &name : chosenKernels)
+    if (!matched.contains(name))
+      reporter.refuse(module.getLoc(), Diag::InvalidInput, "there is no kernel named '" + name + "'");
+
+  for (; !pendingBodies.empty(); pendingBodies.pop_front()) {
+    FuncOp next = function(pendingBodies.front());
+    BodyImporter(*this, next.getBody()).importFunction(pendingBodies.front(), next);
+  }
+  sortDeclarations();
+  if (!isMSL())
+    importLaunches(definitions.getArrayRef());
+
+  llvm::StringSet<> identifiers;
+  for (const clang::Token &token : file.tokens())
+    if (token.is(clang::tok::identifier))
+      identifiers.insert(token.getIdentifierInfo()->getName());
+  setSourceIdentifiers(module, llvm::to_vector(identifiers.keys()));
+  if (std::string head = text.headComment(); !head.empty())
+    module->setAttr(marks::comment, builder.getStringAttr(head));
+  text.attachAllowances(module);
+  return mlir::failure(reporter.failed());
+}
+
+llvm::LogicalResult kerf::importKernels(ParsedFile &file, ArrayRef<std::string> kernels,
+                                        ModuleOp module, SourceMap &sources) {
+  return ModuleImporter(file, module, sources).run(kernels);
+}

@@ -1,0 +1,219 @@
+// The importer's two halves: one for what a module declares, and one for the body of a function.
+
+#ifndef KERF_LIB_IMPORT_IMPORTER_H
+#define KERF_LIB_IMPORT_IMPORTER_H
+
+#include "SourceText.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+namespace kerf {
+
+/// The MSL attribute `[[name]]` on a declaration, or null.
+const clang::AnnotateAttr *mslAttribute(const clang::Decl *decl, StringRef name);
+/// The argument of a kernel's `[[host_name]]`, or "".
+std::string hostName(const clang::FunctionDecl *kernel);
+/// What `expr` merely wraps, or null.
+const clang::Expr *unwrap(const clang::Expr *expr);
+/// Whether `expr` constructs a plain copy of its argument.
+bool isCopy(const clang::Expr *expr);
+/// The dialect's kind for an operator or its compound assignment, if it has one.
+std::optional<BinaryKind> binaryKind(clang::BinaryOperatorKind kind);
+/// Whether destroying an object of this type runs any statement.
+bool hasWorkingDestructor(clang::QualType type);
+/// The identifier that a declaration has, or "" for an operator or the like.
+StringRef identifierOf(const clang::NamedDecl *decl);
+
+class ModuleImporter {
+public:
+  ModuleImporter(ParsedFile &file, ModuleOp module, SourceMap &sources);
+  llvm::LogicalResult run(ArrayRef<std::string> chosenKernels);
+
+  // Types.cpp
+  Type type(clang::QualType type);
+  RefType placeType(clang::QualType type);
+  /// A place for a reference type, and otherwise a value type.
+  Type placeOrValueType(clang::QualType type);
+  /// Whether the dialect has its own type for this library class: a vector, a half, a texture.
+  bool isBuiltinClass(clang::QualType type);
+  /// The field for a data member, or null for a bit-field or a member of a foreign type.
+  FieldOp field(const clang::FieldDecl *decl);
+  /// The field for a base class, or null if the base is empty.
+  FieldOp baseField(const clang::CXXRecordDecl *derived, const clang::CXXRecordDecl *base);
+  mlir::StringAttr elementSpelling(clang::QualType concrete, clang::QualType written);
+
+  // Declarations.cpp
+  /// The function for a definition. Its body is imported later.
+  FuncOp function(const clang::FunctionDecl *definition);
+  GlobalOp global(const clang::VarDecl *decl);
+  /// A fixed global that gives `value` the name of a macro or an enumerator.
+  GlobalOp namedConstant(StringRef name, mlir::TypedAttr value, mlir::StringAttr digits,
+                         clang::SourceLocation location);
+
+  // Signatures.cpp
+  void recordSignatures(const clang::FunctionDecl *definition, Origin &origin);
+
+  bool isLibrary(const clang::Decl *decl) const { return text.isLibrary(decl->getLocation()); }
+  bool isMSL() const { return language == Language::MSL; }
+  std::optional<int64_t> integerArgument(const clang::AnnotateAttr *attribute);
+
+  ParsedFile &file;
+  clang::ASTContext &ast;
+  ModuleOp module;
+  Language language;
+  Reporter reporter;
+  SourceText text;
+
+private:
+  Type builtinClass(const clang::CXXRecordDecl *record);
+  Type foreignType(clang::QualType type);
+  Type structType(const clang::CXXRecordDecl *record);
+  void importFields(const clang::CXXRecordDecl *record, StructOp declaration);
+  std::string spell(clang::QualType type);
+  /// An identifier that tells template instances apart: `sum_float`.
+  std::string instanceName(const Twine &name, ArrayRef<clang::TemplateArgument> arguments);
+  /// Adds a declaration to the module, renaming its symbol if that is taken.
+  void declare(Operation *op, clang::SourceLocation location);
+
+  void importParams(const clang::FunctionDecl *definition, FuncOp function);
+  void importKernelFacts(const clang::FunctionDecl *definition, FuncOp kernel);
+  void importUninstantiated(const clang::FunctionDecl *pattern);
+  // Launches.cpp
+  void importLaunches(ArrayRef<const clang::FunctionDecl *> definitions);
+  void sortDeclarations();
+
+  OpBuilder builder;
+  mlir::SymbolTable symbols;
+  llvm::DenseMap<const clang::Decl *, Type> records;
+  llvm::DenseMap<std::pair<const clang::Decl *, const clang::Decl *>, FieldOp> fields;
+  llvm::DenseMap<const clang::Decl *, FuncOp> functions;
+  llvm::DenseMap<const clang::Decl *, GlobalOp> globals;
+  llvm::DenseMap<std::pair<mlir::Attribute, mlir::Attribute>, GlobalOp> constants;
+  llvm::DenseMap<const clang::Decl *, int64_t> patterns;
+  std::deque<const clang::FunctionDecl *> pendingBodies;
+  std::vector<std::pair<Operation *, clang::SourceLocation>> declared;
+};
+
+class BodyImporter {
+public:
+  BodyImporter(ModuleImporter &importer, Block *block)
+      : importer(importer), text(importer.text), ast(importer.ast),
+        builder(OpBuilder::atBlockEnd(block)), here(block->getParentOp()->getLoc()) {}
+
+  void importFunction(const clang::FunctionDecl *definition, FuncOp function);
+  /// Imports the initial value of a global, and yields it.
+  void importInitializer(const clang::VarDecl *decl);
+
+private:
+  // Statements.cpp
+  void statement(const clang::Stmt *stmt);
+  Operation *controlFlow(const clang::Stmt *stmt);
+  BodyText body(const clang::Stmt *stmt, Block *block);
+  Span statementSpan(const clang::Stmt *stmt);
+  Operation *withHeader(ArrayRef<const clang::Stmt *> header,
+                        llvm::function_ref<Operation *()> build);
+  /// The statement of the template that `instance` was made from, or null.
+  const clang::Stmt *writtenStatement(const clang::Stmt *instance);
+  Operation *attributedStatement(const clang::AttributedStmt *stmt);
+  void steps(const clang::Expr *step);
+  Value caseValue(const clang::Expr *label);
+  Operation *returnStatement(const clang::Expr *result);
+  VarOp variable(const clang::VarDecl *decl);
+  void memberInitializers(const clang::CXXConstructorDecl *constructor);
+  Operation *discard(const clang::Expr *expr);
+
+  // Expressions.cpp
+  /// A place or a value, whichever `expr` gives most directly.
+  Value expression(const clang::Expr *expr);
+  Value value(const clang::Expr *expr);
+  Value place(const clang::Expr *expr);
+  /// What initialises a variable, parameter or result of that type.
+  Value bind(const clang::Expr *expr, Type type);
+  /// The place that an assignment writes, which may be several components of a vector.
+  Value target(const clang::Expr *expr);
+  /// Records that `op` stands for the text of `expr`.
+  void locate(Operation *op, const clang::Expr *expr);
+  Value dispatch(const clang::Expr *expr);
+  Value unary(clang::UnaryOperatorKind kind, const clang::Expr *operand, Type type);
+  Value binary(clang::BinaryOperatorKind kind, const clang::Expr *lhs, const clang::Expr *rhs,
+               Type type);
+  Value conditional(const clang::ConditionalOperator *expr, bool asPlace);
+  /// `value` as a `type`, as the language would convert it unasked.
+  Value coerce(Value value, Type type);
+  Value opaque(const Twine &what, const clang::Stmt *stmt, Type type, bool jumps = false);
+  Value opaque(const Twine &what, mlir::ValueRange operands, Type type, bool jumps = false);
+  Type typeOf(const clang::Expr *expr);
+
+  // Names.cpp
+  /// These two return null if the expression is no such constant.
+  Value constant(const clang::Expr *expr);
+  Value macroConstant(const clang::Expr *expr);
+  Value name(const clang::Expr *expr, const clang::ValueDecl *decl);
+  Value globalPlace(const clang::VarDecl *decl);
+
+  // Members.cpp
+  Value member(const clang::MemberExpr *expr);
+  Value fieldOf(Value object, const clang::FieldDecl *decl, bool captured = false);
+  /// Null unless `letters` name components of a vector.
+  Value swizzle(const clang::Expr *base, StringRef letters, bool isArrow);
+  /// The object in `expr.` or `expr->`.
+  Value object(const clang::Expr *expr, bool isArrow);
+
+  // Conversions.cpp
+  Value conversion(const clang::CastExpr *expr);
+  Value toBase(const clang::CastExpr *expr, Value derived);
+
+  // Objects.cpp
+  Value zero(Type type);
+  bool fillsWithZero(const clang::Expr *filler);
+  /// What a member is initialised with: for a reference, an address.
+  Value stored(const clang::FieldDecl *field, const clang::Expr *init);
+  Value initializerList(const clang::InitListExpr *expr);
+  Value construction(const clang::CXXConstructExpr *expr);
+  Value builtinConstruction(Type type, ArrayRef<const clang::Expr *> arguments, bool implicit);
+  Value lambda(const clang::LambdaExpr *expr);
+  Value allocation(const clang::CXXNewExpr *expr);
+
+  // Calls.cpp
+  Value call(const clang::CallExpr *expr);
+  Value callDefinition(const clang::FunctionDecl *callee, Value self,
+                       ArrayRef<const clang::Expr *> arguments, Type type);
+
+  // Library.cpp
+  /// These return null if the dialect has no op of its own for the call.
+  Value libraryOperator(const clang::CXXOperatorCallExpr *expr);
+  Value libraryMethod(const clang::CXXMemberCallExpr *expr);
+  Value libraryFunction(const clang::CallExpr *expr, const clang::FunctionDecl *callee);
+  Value synchronization(const clang::CallExpr *expr, StringRef name);
+  Value atomic(const clang::CallExpr *expr, StringRef name);
+  Value intrinsic(const clang::CallExpr *expr, StringRef name);
+  Value builtin(const clang::CallExpr *expr, const Builtin &row, Value self = {});
+  Value threadIndex(const clang::Expr *expr, std::optional<int> axis);
+
+  template <typename OpType, typename... Args> OpType create(Args &&...args) {
+    return OpType::create(builder, here, std::forward<Args>(args)...);
+  }
+
+  ModuleImporter &importer;
+  SourceText &text;
+  clang::ASTContext &ast;
+  OpBuilder builder;
+  /// The position of new ops. It has no origin: only the op that stands for a whole expression or
+  /// statement gets one.
+  Location here;
+  FuncOp function;
+  const clang::FunctionDecl *definition = nullptr;
+  /// The object of a method or constructor.
+  Value self;
+  llvm::DenseMap<const clang::ValueDecl *, Value> variables;
+  llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> captures;
+  clang::FieldDecl *capturedThis = nullptr;
+  unsigned depth = 0;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_IMPORT_IMPORTER_H

@@ -1,0 +1,204 @@
+// What the host code in a CUDA file tells about the launches of its kernels.
+
+#include "Importer.h"
+
+using namespace kerf;
+using clang::Expr;
+using clang::Stmt;
+
+namespace {
+
+/// Evaluates the host's integer expressions, also through local variables that never change.
+class HostValues {
+public:
+  HostValues(clang::ASTContext &ast, const Stmt *body) : ast(ast) { findChanged(body, false); }
+
+  std::optional<int64_t> integer(const Expr *expr) const {
+    Expr::EvalResult result;
+    if (expr->containsErrors() || expr->isValueDependent() || !expr->getType()->isIntegerType())
+      return std::nullopt;
+    if (expr->EvaluateAsInt(result, ast))
+      return result.Val.getInt().tryExtValue();
+    expr = expr->IgnoreParenCasts();
+    if (const Expr *init = initialValue(expr))
+      return integer(init);
+    if (const auto *access = dyn_cast<clang::MemberExpr>(expr);
+        access && isDim3(access->getBase())) {
+      size_t axis = StringRef("xyz").find(access->getMemberDecl()->getName());
+      int64_t extent = axis < 3 ? extents(access->getBase())[axis] : 0;
+      return extent ? std::optional(extent) : std::nullopt;
+    }
+    const auto *op = dyn_cast<clang::BinaryOperator>(expr);
+    std::optional<int64_t> lhs = op ? integer(op->getLHS()) : std::nullopt;
+    std::optional<int64_t> rhs = lhs ? integer(op->getRHS()) : std::nullopt;
+    return rhs ? fold(op->getOpcode(), *lhs, *rhs) : std::nullopt;
+  }
+
+  /// The three extents of a `dim3`, with 0 for those that are unknown.
+  SmallVector<int64_t> extents(const Expr *expr) const {
+    expr = expr->IgnoreParenCasts();
+    if (const Expr *inner = unwrap(expr) ? unwrap(expr) : initialValue(expr))
+      return extents(inner);
+    const auto *made = dyn_cast<clang::CXXConstructExpr>(expr);
+    if (made && isCopy(made))
+      return extents(made->getArg(0));
+    SmallVector<int64_t> result(3, 0);
+    if (made && made->getNumArgs() == 3)
+      for (auto [extent, argument] : llvm::zip(result, made->arguments()))
+        extent = std::max<int64_t>(integer(argument).value_or(0), 0);
+    return result;
+  }
+
+private:
+  static bool isDim3(const Expr *expr) {
+    const auto *record = expr->getType()->getAsCXXRecordDecl();
+    return record && identifierOf(record) == "dim3";
+  }
+
+  /// Only results that every integer type of 32 bits or more would agree on.
+  static std::optional<int64_t> fold(clang::BinaryOperatorKind kind, int64_t lhs, int64_t rhs) {
+    auto fits = [](int64_t number) { return number >= 0 && number <= INT32_MAX; };
+    int64_t result = -1;
+    if (!fits(lhs) || !fits(rhs))
+      return std::nullopt;
+    if (kind == clang::BO_Add || kind == clang::BO_Sub)
+      result = kind == clang::BO_Add ? lhs + rhs : lhs - rhs;
+    else if (kind == clang::BO_Mul)
+      result = lhs * rhs;
+    else if ((kind == clang::BO_Div || kind == clang::BO_Rem) && rhs != 0)
+      result = kind == clang::BO_Div ? lhs / rhs : lhs % rhs;
+    else if ((kind == clang::BO_Shl || kind == clang::BO_Shr) && rhs < 31)
+      result = kind == clang::BO_Shl ? lhs << rhs : lhs >> rhs;
+    return fits(result) ? std::optional(result) : std::nullopt;
+  }
+
+  const Expr *initialValue(const Expr *expr) const {
+    const auto *reference = dyn_cast<clang::DeclRefExpr>(expr);
+    const auto *variable = reference ? dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
+    if (!variable || isa<clang::ParmVarDecl>(variable) || variable->getType()->isReferenceType() ||
+        !variable->getInit() ||
+        variable->getInit()->getSourceRange().fullyContains(reference->getSourceRange()))
+      return nullptr;
+    bool constant = variable->getType().isConstQualified() ||
+                    (variable->hasLocalStorage() && !unreadable && !changed.contains(variable));
+    return constant ? variable->getInit() : nullptr;
+  }
+
+  /// A variable may change unless each of its uses only reads it.
+  void findChanged(const Stmt *stmt, bool reading) {
+    unreadable |= isa<clang::RecoveryExpr>(stmt);
+    if (const auto *reference = dyn_cast<clang::DeclRefExpr>(stmt); reference && !reading)
+      changed.insert(reference->getDecl());
+    const auto *conversion = dyn_cast<clang::ImplicitCastExpr>(stmt);
+    if (conversion)
+      reading = conversion->getCastKind() == clang::CK_LValueToRValue ||
+                (conversion->isGLValue() && conversion->getType().isConstQualified());
+    else if (!isa<clang::ParenExpr, clang::MemberExpr>(stmt))
+      reading = false;
+    for (const Stmt *child : stmt->children())
+      if (child)
+        findChanged(child, reading);
+  }
+
+  clang::ASTContext &ast;
+  llvm::DenseSet<const clang::Decl *> changed;
+  bool unreadable = false;
+};
+
+} // namespace
+
+static mlir::Attribute describeArgument(const Expr *argument, const HostValues &values,
+                                        clang::ASTContext &ast, mlir::Builder &builder) {
+  if (std::optional<int64_t> number = values.integer(argument))
+    return builder.getI64IntegerAttr(*number);
+  if (argument->containsErrors() || argument->HasSideEffects(ast) ||
+      argument->isNullPointerConstant(ast, Expr::NPC_ValueDependentIsNotNull))
+    return builder.getUnitAttr();
+  std::string written;
+  llvm::raw_string_ostream stream(written);
+  argument->IgnoreParenCasts()->printPretty(stream, nullptr, ast.getPrintingPolicy());
+  return builder.getStringAttr(written);
+}
+
+static void recordLaunchText(const clang::CUDAKernelCallExpr *launch, SourceText &text,
+                             Origin &origin) {
+  const auto *callee = dyn_cast<clang::DeclRefExpr>(launch->getCallee()->IgnoreImpCasts());
+  ArrayRef<clang::Token> after =
+      callee ? text.tokensFrom(callee->getEndLoc()) : ArrayRef<clang::Token>();
+  ArrayRef<clang::Token> closing = text.tokensFrom(launch->getConfig()->getRParenLoc());
+  if (after.size() < 2 || closing.size() < 2)
+    return;
+  origin.name = text.span(callee->getLocation());
+  origin.configuration = text.span({after[1].getLocation(), closing[1].getLocation()});
+  for (const Expr *argument : launch->getConfig()->arguments())
+    if (!argument->isDefaultArgument())
+      origin.configurationArguments.push_back(text.span(argument->getSourceRange()));
+}
+
+void ModuleImporter::importLaunches(ArrayRef<const clang::FunctionDecl *> definitions) {
+  OpBuilder atEnd = OpBuilder::atBlockEnd(module.getBody());
+  auto kernelNamedBy = [&](const clang::Decl *decl) {
+    const auto *named = dyn_cast_or_null<clang::FunctionDecl>(decl);
+    FuncOp kernel = named ? functions.lookup(named->getDefinition()) : FuncOp();
+    return kernel && kernel.getKernel() ? kernel : FuncOp();
+  };
+  auto addUnknown = [&](FuncOp kernel, clang::SourceLocation location) {
+    SmallVector<int64_t> unknown(3, 0);
+    LaunchOp::create(atEnd, text.position(location), kernel.getSymName(), unknown, unknown,
+                     atEnd.getArrayAttr({}), nullptr);
+  };
+
+  llvm::DenseSet<clang::SourceLocation> understood;
+  for (const clang::FunctionDecl *definition : definitions) {
+    if (!definition->getBody() || definition->isDependentContext())
+      continue;
+    std::optional<HostValues> values;
+    auto visit = [&](auto &self, const Stmt *stmt) -> void {
+      const auto *launch = dyn_cast<clang::CUDAKernelCallExpr>(stmt);
+      FuncOp kernel = launch ? kernelNamedBy(launch->getDirectCallee()) : FuncOp();
+      if (kernel && launch->getConfig()->getNumArgs() >= 2) {
+        if (!values)
+          values.emplace(ast, definition->getBody());
+        SmallVector<mlir::Attribute> arguments;
+        for (const Expr *argument : launch->arguments())
+          arguments.push_back(describeArgument(argument, *values, ast, atEnd));
+        clang::SourceLocation name = launch->getCallee()->IgnoreParenImpCasts()->getExprLoc();
+        auto op = LaunchOp::create(atEnd, text.locate(name, launch->getSourceRange()),
+                                   kernel.getSymName(), values->extents(launch->getConfig()->getArg(0)),
+                                   values->extents(launch->getConfig()->getArg(1)),
+                                   atEnd.getArrayAttr(arguments), nullptr);
+        recordLaunchText(launch, text, *originOf(op.getLoc()));
+        understood.insert(name);
+        return;
+      }
+      if (const auto *reference = dyn_cast<clang::DeclRefExpr>(stmt))
+        if (FuncOp addressed = kernelNamedBy(reference->getDecl()))
+          addUnknown(addressed, reference->getLocation());
+      for (const Stmt *child : stmt->children())
+        if (child)
+          self(self, child);
+    };
+    visit(visit, definition->getBody());
+  }
+
+  // A launch in host code that has errors, or in a template with no instance, is only in the tokens.
+  llvm::StringMap<SmallVector<FuncOp>> byName;
+  for (FuncOp kernel : kernelsOf(module))
+    byName[kernel.getSourceName()].push_back(kernel);
+  for (ArrayRef<clang::Token> rest = file.tokens(); !rest.empty();) {
+    const clang::Token &token = rest.consume_front();
+    if (token.isNot(clang::tok::identifier) || understood.contains(token.getLocation()) ||
+        rest.empty() || !rest.front().isOneOf(clang::tok::lesslessless, clang::tok::less))
+      continue;
+    auto kernels = byName.find(token.getIdentifierInfo()->getName());
+    if (kernels == byName.end())
+      continue;
+    auto stops = [](const clang::Token &next) {
+      return next.isOneOf(clang::tok::lesslessless, clang::tok::semi, clang::tok::l_brace);
+    };
+    if (const auto *next = llvm::find_if(rest, stops);
+        next != rest.end() && next->is(clang::tok::lesslessless))
+      for (FuncOp kernel : kernels->second)
+        addUnknown(kernel, token.getLocation());
+  }
+}

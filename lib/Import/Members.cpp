@@ -1,0 +1,88 @@
+// Members of structs and components of vectors.
+
+#include "Importer.h"
+
+using namespace kerf;
+using clang::Expr;
+
+Value BodyImporter::fieldOf(Value object, const clang::FieldDecl *decl, bool captured) {
+  FieldOp field = importer.field(decl);
+  if (!field || !isa<StructType>(valueType(object.getType()))) {
+    Type type = importer.type(decl->getType());
+    auto whole = dyn_cast<RefType>(object.getType());
+    return opaque(decl->isBitField() ? "a bit-field" : "a member of a library type", object,
+                  whole ? whole.with(type) : type);
+  }
+  Value result = create<MemberOp>(object, field);
+  if (captured || isImplicit(field))
+    mark(result.getDefiningOp(), isImplicit(field) ? marks::implicit : marks::captured);
+  if (!decl->getType()->isReferenceType())
+    return result;
+  auto referent = create<DerefOp>(loadIfPlace(builder, here, result));
+  mark(referent, marks::implicit);
+  return referent;
+}
+
+Value BodyImporter::object(const Expr *expr, bool isArrow) {
+  if (!isArrow)
+    return expression(expr);
+  const Expr *pointer = expr->IgnoreParens();
+  const auto *conversion = dyn_cast<clang::ImplicitCastExpr>(pointer);
+  if (conversion && isa<clang::CXXThisExpr>(pointer->IgnoreParenImpCasts()))
+    return toBase(conversion, object(conversion->getSubExpr(), true));
+  if (!isa<clang::CXXThisExpr>(pointer) || !self)
+    return create<DerefOp>(value(expr));
+  if (!capturedThis)
+    return self;
+  Value outer = fieldOf(self, capturedThis);
+  if (!capturedThis->getType()->isPointerType())
+    return outer;
+  auto referent = create<DerefOp>(loadIfPlace(builder, here, outer));
+  mark(referent, marks::implicit);
+  return referent;
+}
+
+Value BodyImporter::swizzle(const Expr *base, StringRef letters, bool isArrow) {
+  SmallVector<int32_t> lanes;
+  for (char letter : letters)
+    lanes.push_back(static_cast<int32_t>(StringRef("xyzwrgba").find(letter) % 4));
+  // The prelude keeps components in base classes and anonymous unions of a vector.
+  for (;;) {
+    const auto *conversion = dyn_cast<clang::ImplicitCastExpr>(base);
+    const auto *inner = dyn_cast<clang::MemberExpr>(base);
+    if (const Expr *wrapped = unwrap(base)) {
+      base = wrapped;
+    } else if (conversion && conversion->getCastKind() != clang::CK_LValueToRValue &&
+               conversion->getCastKind() != clang::CK_ArrayToPointerDecay) {
+      base = conversion->getSubExpr();
+    } else if (inner && identifierOf(inner->getMemberDecl()).empty()) {
+      base = inner->getBase();
+      isArrow = inner->isArrow();
+    } else {
+      break;
+    }
+  }
+  if (base->getType()->isPlaceholderType() && !isa<clang::MSPropertyRefExpr>(base))
+    return {};
+  clang::QualType whole = isArrow ? base->getType()->getPointeeType() : base->getType();
+  if (letters.size() > 4 || letters.find_first_not_of("xyzwrgba") != StringRef::npos)
+    return {};
+  if (Value index = lanes.size() == 1 ? threadIndex(base, lanes.front()) : Value())
+    return index;
+  if (!isa<clang::MSPropertyRefExpr>(base) && !isa<VecType>(importer.type(whole)))
+    return {};
+  auto op = create<SwizzleOp>(object(base, isArrow), lanes);
+  op.setColour(StringRef("rgba").contains(letters.front()));
+  return op;
+}
+
+Value BodyImporter::member(const clang::MemberExpr *expr) {
+  const auto *decl = dyn_cast<clang::FieldDecl>(expr->getMemberDecl());
+  if (!decl)
+    return name(expr, expr->getMemberDecl());
+  if (importer.isLibrary(decl) && identifierOf(decl).size() == 1)
+    if (Value lane = swizzle(expr->getBase(), decl->getName(), expr->isArrow()))
+      return lane;
+  return fieldOf(object(expr->getBase(), expr->isArrow()), decl);
+}
+
