@@ -1,0 +1,121 @@
+// kerf as a library: source text and options in; text, diagnostics and a manifest out. Nothing here
+// writes a file, and calls on different threads do not interfere.
+
+#ifndef KERF_DRIVER_COMPILE_H
+#define KERF_DRIVER_COMPILE_H
+
+#include "kerf/Support/Target.h"
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kerf {
+
+struct Options {
+  enum class Mode {
+    /// Output that a build consumes. A repair in a header is inlined in place of its `#include`.
+    Generate,
+    /// Edits that people will maintain, as for `-i` and `--diff`.
+    Edit,
+    /// No output; what kerf would repair is an error.
+    Check,
+  };
+  enum class Input { CUDA, MSL, MLIR, SPIRV };
+  enum class Promote { Possible, Proven, None };
+  enum class Flatten { Auto, Always, Never };
+  enum class Host { None, CUDA, Swift, ObjectiveC };
+
+  Mode mode = Mode::Generate;
+  Input input = Input::CUDA;
+  /// The language of the output; by default that of the input.
+  std::optional<Language> output;
+  /// Prints the dialect as it is imported, in place of running any pass.
+  bool emitMLIR = false;
+  /// The oldest targets that the output must suit, counted as in `Target`.
+  unsigned metal = Target().metal;
+  unsigned sm = Target().sm;
+
+  /// `-I`, `-D`, `-U` and `-std=` arguments, each one word.
+  std::vector<std::string> arguments;
+  std::string cudaPath;
+  /// Texts that stand in for included files on disk, by path.
+  std::map<std::string, std::string> overlays;
+  std::vector<std::string> kernels;
+  std::vector<std::string> instantiate;
+  /// Launch facts for every kernel: three extents each, or none.
+  std::vector<int64_t> grid, block;
+
+  /// 0, 1 or 2. By default 2 for `Mode::Generate`, and otherwise 0.
+  std::optional<unsigned> level;
+  bool tuneAtomics = false;
+  Promote promote = Promote::Possible;
+  Flatten flatten = Flatten::Auto;
+  unsigned offsetBits = 32;
+  /// Translates CUDA's `double` to Metal's `float`.
+  bool doubleAsFloat = false;
+  /// Emits the kernels that can be translated although others cannot.
+  bool keepGoing = false;
+  /// Marks each translated statement with a `#line` for its source.
+  bool lineDirectives = false;
+  /// Parses the output again, and fails if it is not valid.
+  bool verify = true;
+
+  /// Diagnostic names, as for `-WNAME`, `-Wno-NAME` and `-Wno-error=NAME`.
+  std::vector<std::string> enabled, disabled, demoted;
+  bool warningsAreErrors = false;
+
+  /// Each is `NAME=SIZE`, as for `--size`.
+  std::vector<std::string> sizes;
+  uint64_t memoryBudget = 0;
+  bool manifest = false;
+  Host host = Host::None;
+};
+
+struct Diagnostic {
+  enum class Level { Note, Remark, Warning, Error };
+
+  Level level = Level::Error;
+  /// Such as `data-race`; empty for a note.
+  std::string name;
+  std::string message;
+  std::string file;
+  /// From 1, with the column in bytes; 0 if the diagnostic is about the whole file.
+  unsigned line = 0, column = 0;
+  /// The text of that line.
+  std::string source;
+  std::vector<Diagnostic> notes;
+};
+
+struct KernelReport {
+  std::string name;
+  std::string file;
+  unsigned line = 0;
+  /// `clean`, `repaired`, `possible-race`, `not-fully-analysed` or `error`.
+  std::string verdict;
+};
+
+struct Result {
+  /// Whether `text` is valid. With `keepGoing` it can be although there are errors.
+  bool hasOutput = false;
+  std::string text;
+  /// For `Mode::Edit`, the new text of each included file that changed, by path.
+  std::map<std::string, std::string> headers;
+  std::string manifest;
+  std::string host;
+  std::vector<Diagnostic> diagnostics;
+  std::vector<KernelReport> kernels;
+  /// The user's files that were included.
+  std::vector<std::string> dependencies;
+
+  bool hasErrors() const;
+};
+
+/// Compiles `text`, which is UTF-8 or a SPIR-V module, as the file at `path`.
+Result compile(std::string_view path, std::string_view text, const Options &options);
+
+} // namespace kerf
+
+#endif // KERF_DRIVER_COMPILE_H

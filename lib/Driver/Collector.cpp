@@ -1,0 +1,82 @@
+#include "Collector.h"
+#include "kerf/Dialect/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace kerf;
+using Level = Diagnostic::Level;
+
+Collector::Collector(mlir::MLIRContext *context, std::string mainPath,
+                     const std::map<std::string, std::string> &texts)
+    : mainPath(std::move(mainPath)), texts(texts),
+      handler(context, [this](mlir::Diagnostic &given) { diagnostics.push_back(convert(given)); }) {
+}
+
+void Collector::quoteSource(Diagnostic &diagnostic) {
+  auto [entry, isNew] = lines.try_emplace(diagnostic.file);
+  auto split = [&, &list = entry->second](StringRef text) {
+    for (StringRef line : llvm::split(text, '\n'))
+      list.push_back(line.rtrim('\r').str());
+  };
+  if (auto known = texts.find(diagnostic.file); isNew && known != texts.end())
+    split(known->second);
+  else if (isNew)
+    if (auto buffer = llvm::MemoryBuffer::getFile(diagnostic.file))
+      split((*buffer)->getBuffer());
+  if (diagnostic.line > 0 && diagnostic.line <= entry->second.size())
+    diagnostic.source = entry->second[diagnostic.line - 1];
+}
+
+Diagnostic Collector::convert(const mlir::Diagnostic &given) {
+  Diagnostic diagnostic;
+  switch (given.getSeverity()) {
+  case mlir::DiagnosticSeverity::Note:
+    diagnostic.level = Level::Note;
+    break;
+  case mlir::DiagnosticSeverity::Remark:
+    diagnostic.level = Level::Remark;
+    break;
+  case mlir::DiagnosticSeverity::Warning:
+    diagnostic.level = Level::Warning;
+    break;
+  case mlir::DiagnosticSeverity::Error:
+    break;
+  }
+  diagnostic.message = given.str();
+  if (diagnostic.level != Level::Note) {
+    // Anything without a name comes from MLIR's parser or verifier.
+    auto [text, name] = StringRef(diagnostic.message).rsplit(" [");
+    bool named = name.consume_back("]") && findDiagnostic(name);
+    diagnostic.name = named ? name.str() : "invalid-input";
+    if (named)
+      diagnostic.message.resize(text.size());
+    for (const mlir::Diagnostic &note : given.getNotes())
+      diagnostic.notes.push_back(convert(note));
+  }
+  diagnostic.file = mainPath;
+  if (auto place = given.getLocation()->findInstanceOf<mlir::FileLineColLoc>()) {
+    diagnostic.file = place.getFilename().str();
+    diagnostic.line = place.getLine();
+    diagnostic.column = place.getColumn();
+  }
+  quoteSource(diagnostic);
+  return diagnostic;
+}
+
+void Collector::addParseErrors(ArrayRef<ParseDiagnostic> errors) {
+  for (const ParseDiagnostic &error : errors) {
+    bool isNote = error.isNote && !diagnostics.empty();
+    Diagnostic diagnostic{isNote ? Level::Note : Level::Error,
+                          isNote ? "" : "invalid-input",
+                          error.message,
+                          error.file.empty() ? mainPath : error.file,
+                          error.line,
+                          error.column};
+    quoteSource(diagnostic);
+    (isNote ? diagnostics.back().notes : diagnostics).push_back(std::move(diagnostic));
+  }
+}
+
+size_t Collector::errorCount() const {
+  return llvm::count_if(
+      diagnostics, [](const Diagnostic &diagnostic) { return diagnostic.level == Level::Error; });
+}

@@ -1,0 +1,37 @@
+// Gathers the diagnostics of Clang and of the passes into the form that `compile` returns.
+
+#ifndef KERF_LIB_DRIVER_COLLECTOR_H
+#define KERF_LIB_DRIVER_COLLECTOR_H
+
+#include "kerf/Driver/Compile.h"
+#include "kerf/Frontend/Frontend.h"
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace kerf {
+
+class Collector {
+public:
+  /// `texts` holds the files that are not, or not as such, on disk. It is read when they are
+  /// quoted.
+  Collector(mlir::MLIRContext *context, std::string mainPath,
+            const std::map<std::string, std::string> &texts);
+
+  void addParseErrors(llvm::ArrayRef<ParseDiagnostic> errors);
+  size_t errorCount() const;
+
+  std::vector<Diagnostic> diagnostics;
+
+private:
+  Diagnostic convert(const mlir::Diagnostic &given);
+  void quoteSource(Diagnostic &diagnostic);
+
+  std::string mainPath;
+  const std::map<std::string, std::string> &texts;
+  std::map<std::string, std::vector<std::string>> lines;
+  mlir::ScopedDiagnosticHandler handler;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_DRIVER_COLLECTOR_H

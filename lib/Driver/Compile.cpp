@@ -1,0 +1,282 @@
+// One compilation: parse, import, run the passes, and print or splice.
+
+#include "kerf/Driver/Compile.h"
+#include "Collector.h"
+#include "Pipeline.h"
+#include "kerf/Dialect/Diagnostics.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Emit/Emit.h"
+#include "kerf/Import/Import.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/thread.h"
+
+using namespace kerf;
+using Level = Diagnostic::Level;
+using Mode = Options::Mode;
+using Texts = std::map<std::string, std::string>;
+
+/// Clang and the passes recurse over expressions. The memory is touched only if it is needed.
+static constexpr unsigned stackBytes = 1U << 30;
+/// Each round expands one more level of the macros that hide a repair.
+static constexpr unsigned maxRounds = 16;
+
+bool Result::hasErrors() const {
+  return llvm::any_of(diagnostics, [](const Diagnostic &d) { return d.level == Level::Error; });
+}
+
+namespace {
+
+class Compilation {
+public:
+  Compilation(std::string path, std::string text, const Options &options)
+      : path(std::move(path)), options(options), texts(options.overlays),
+        context(mlir::MLIRContext::Threading::DISABLED), collector(&context, this->path, texts) {
+    texts[this->path] = std::move(text);
+    context.printOpOnDiagnostic(false);
+    context.loadDialect<KerfDialect>();
+  }
+
+  Result run();
+
+private:
+  /// A text and what was made of it.
+  struct Unit {
+    std::unique_ptr<ParsedFile> file;
+    SourceMap sources;
+    mlir::OwningOpRef<ModuleOp> module;
+  };
+
+  Language sourceLanguage() const {
+    return options.input == Options::Input::CUDA ? Language::CUDA : Language::MSL;
+  }
+  std::unique_ptr<ParsedFile> parse(const Texts &files, Language language) const;
+  bool import(Unit &unit);
+  bool importMLIR(Unit &unit);
+  bool transform(ModuleOp module);
+  void reportKernels(ModuleOp module);
+  bool translate(Unit &unit);
+  bool rewrite(Unit &unit);
+  bool expandMacros(Unit &unit, const std::set<Span> &uses);
+  bool verifyOutput(Language language);
+  void refuse(const Twine &why, ArrayRef<Note> notes = {});
+
+  std::string path;
+  const Options &options;
+  /// The main file, and the included ones that differ from what is on disk.
+  Texts texts;
+  mlir::MLIRContext context;
+  Collector collector;
+  Result result;
+};
+
+} // namespace
+
+void Compilation::refuse(const Twine &why, ArrayRef<Note> notes) {
+  mlir::OwningOpRef<ModuleOp> empty = ModuleOp::create(mlir::UnknownLoc::get(&context));
+  Reporter(*empty).refuse(empty->getLoc(), Diag::CannotRewrite, why, notes);
+}
+
+std::unique_ptr<ParsedFile> Compilation::parse(const Texts &files, Language language) const {
+  ParseOptions parsing{{language, options.metal, options.sm}};
+  if (language == sourceLanguage()) {
+    parsing.arguments = options.arguments;
+    parsing.instantiate = options.instantiate;
+  }
+  parsing.cudaPath = options.cudaPath;
+  parsing.overlays = files;
+  parsing.overlays.erase(path);
+  return kerf::parse(path, files.at(path), parsing);
+}
+
+bool Compilation::import(Unit &unit) {
+  if (!unit.file)
+    unit.file = parse(texts, sourceLanguage());
+  collector.addParseErrors(unit.file->errors());
+  if (!unit.file->errors().empty())
+    return false;
+  unit.module = ModuleOp::create(mlir::FileLineColLoc::get(&context, path, 0, 0));
+  configureModule(*unit.module, sourceLanguage(), options);
+  return succeeded(importKernels(*unit.file, options.kernels, *unit.module, unit.sources));
+}
+
+bool Compilation::importMLIR(Unit &unit) {
+  unit.module = mlir::parseSourceString<ModuleOp>(texts[path], &context, path);
+  if (unit.module)
+    configureModule(*unit.module, kerf::sourceLanguage(*unit.module), options);
+  return static_cast<bool>(unit.module);
+}
+
+void Compilation::reportKernels(ModuleOp module) {
+  for (FuncOp kernel : kernelsOf(module)) {
+    if (kernel->hasAttr("kerf.twin_of"))
+      continue;
+    auto place = kernel.getLoc()->findInstanceOf<mlir::FileLineColLoc>();
+    result.kernels.push_back(
+        {kernel.getHostName().value_or(kernel.getSourceName()).str(),
+         place ? place.getFilename().str() : path, place ? place.getLine() : 0,
+         stringifyVerdict(kernel.getVerdict().value_or(Verdict::Clean)).str()});
+  }
+}
+
+bool Compilation::transform(ModuleOp module) {
+  bool sound = succeeded(runPipeline(module, options));
+  if (result.kernels.empty())
+    reportKernels(module);
+  if (options.mode == Mode::Check)
+    for (Diagnostic &diagnostic : collector.diagnostics)
+      if (diagnostic.level == Level::Remark &&
+          (diagnostic.name == "lost-update" || diagnostic.name == "pointer-table"))
+        diagnostic.level =
+            llvm::is_contained(options.demoted, diagnostic.name) ? Level::Warning : Level::Error;
+  return sound && collector.errorCount() == 0;
+}
+
+bool Compilation::verifyOutput(Language language) {
+  if (!options.verify)
+    return true;
+  Texts files = result.headers;
+  files.insert(options.overlays.begin(), options.overlays.end());
+  files[path] = result.text;
+  std::unique_ptr<ParsedFile> file = parse(files, language);
+  if (file->errors().empty())
+    return true;
+  const ParseDiagnostic &error = file->errors().front();
+  StringRef line = files.contains(error.file) ? StringRef(files[error.file]) : "";
+  for (unsigned skipped = 1; skipped < error.line; ++skipped)
+    line = line.split('\n').second;
+  refuse("kerf's " + Twine(languageName(language)) +
+             " for this file would not compile: " + error.message,
+         {{mlir::UnknownLoc::get(&context),
+           "at '" + line.split('\n').first.trim().str() + "'; --no-verify shows the whole text"}});
+  return false;
+}
+
+bool Compilation::translate(Unit &unit) {
+  if (!transform(*unit.module) || options.mode == Mode::Check)
+    return false;
+  llvm::FailureOr<std::string> text = printModule(*unit.module, options.lineDirectives);
+  if (failed(text))
+    return false;
+  result.text = std::move(*text);
+  return verifyOutput(targetOf(*unit.module).language);
+}
+
+static std::string editedText(const SourceMap &sources, int file, ArrayRef<Edit> edits) {
+  return applyEdits(sources, {file, 0, static_cast<unsigned>(sources.files[file].text.size())},
+                    edits);
+}
+
+static bool touches(ArrayRef<Edit> edits, int file) {
+  return llvm::any_of(edits, [&](const Edit &edit) { return edit.span.file == file; });
+}
+
+/// Replaces `unit` with a parse of its text in which `uses` are expanded, and returns whether that
+/// text has the same tokens. Expanding one level keeps more names, but does not always.
+bool Compilation::expandMacros(Unit &unit, const std::set<Span> &uses) {
+  for (bool fully : {false, true}) {
+    std::vector<Edit> edits;
+    for (Span use : uses)
+      edits.push_back({use, expandMacroUse(*unit.file, unit.sources, use, fully)});
+    Texts expanded = texts;
+    for (auto [index, file] : llvm::enumerate(unit.sources.files))
+      if (touches(edits, static_cast<int>(index)))
+        expanded[file.path] = editedText(unit.sources, static_cast<int>(index), edits);
+    std::unique_ptr<ParsedFile> file = parse(expanded, sourceLanguage());
+    if (expanded != texts && file->errors().empty() && haveSameTokens(*unit.file, *file)) {
+      texts = std::move(expanded);
+      unit = {std::move(file)};
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Puts each changed header in place of its `#include`, and returns the main file.
+static std::string inlineHeaders(const SourceMap &sources, std::vector<Edit> edits,
+                                 const std::set<std::string> &expanded) {
+  auto depthOf = [&](int file) {
+    int depth = 0;
+    for (; file > 0; file = sources.files[file].include.file)
+      ++depth;
+    return depth;
+  };
+  auto order = llvm::to_vector(llvm::seq<int>(1, static_cast<int>(sources.files.size())));
+  llvm::sort(order, [&](int a, int b) { return depthOf(a) > depthOf(b); });
+  for (int file : order) {
+    if (!touches(edits, file) && !expanded.contains(sources.files[file].path))
+      continue;
+    std::string text = StringRef(editedText(sources, file, edits)).rtrim().str();
+    constexpr StringRef once = "#pragma once\n";
+    if (size_t at = text.find(once); at != std::string::npos)
+      text.erase(at, once.size());
+    edits.push_back({sources.files[file].include, text});
+  }
+  return editedText(sources, 0, edits);
+}
+
+bool Compilation::rewrite(Unit &unit) {
+  const std::string input = texts[path];
+  llvm::FailureOr<Splice> changes;
+  for (unsigned round = 0;; ++round) {
+    size_t said = collector.diagnostics.size();
+    mlir::OwningOpRef<ModuleOp> original = unit.module->clone();
+    if (!transform(*unit.module) || options.mode == Mode::Check)
+      return false;
+    changes = splice(*original, *unit.module, unit.sources);
+    if (failed(changes) || collector.errorCount() > 0)
+      return false;
+    // Later rounds find again what the first did, at lines that the user never wrote.
+    if (round > 0)
+      collector.diagnostics.resize(said);
+    if (changes->macroUses.empty())
+      break;
+    std::string use = unit.sources.text(*changes->macroUses.begin()).str();
+    if (round == maxRounds || !expandMacros(unit, changes->macroUses) || !import(unit)) {
+      refuse("a repair falls inside '" + use + "', which cannot be expanded; write the code out");
+      return false;
+    }
+  }
+
+  std::set<std::string> expanded;
+  for (const auto &[file, text] : texts)
+    if (auto given = options.overlays.find(file);
+        given == options.overlays.end() || given->second != text)
+      expanded.insert(file);
+  if (options.mode == Mode::Generate) {
+    result.text = inlineHeaders(unit.sources, changes->edits, expanded);
+  } else {
+    result.text = editedText(unit.sources, 0, changes->edits);
+    for (auto [index, file] : llvm::drop_begin(llvm::enumerate(unit.sources.files)))
+      if (touches(changes->edits, static_cast<int>(index)) || expanded.contains(file.path))
+        result.headers[file.path] =
+            editedText(unit.sources, static_cast<int>(index), changes->edits);
+  }
+  return (result.text == input && result.headers.empty()) || verifyOutput(sourceLanguage());
+}
+
+Result Compilation::run() {
+  Unit unit;
+  bool fromMLIR = options.input == Options::Input::MLIR;
+  if (fromMLIR ? importMLIR(unit) : import(unit)) {
+    for (const SourceFile &file : llvm::drop_begin(unit.sources.files, fromMLIR ? 0 : 1))
+      result.dependencies.push_back(file.path);
+    if (options.emitMLIR) {
+      llvm::raw_string_ostream stream(result.text);
+      unit.module->print(stream);
+      stream << '\n';
+      result.hasOutput = true;
+    } else {
+      result.hasOutput = fromMLIR || isTranslation(*unit.module) ? translate(unit) : rewrite(unit);
+    }
+  }
+  result.diagnostics = std::move(collector.diagnostics);
+  return std::move(result);
+}
+
+Result kerf::compile(std::string_view path, std::string_view text, const Options &options) {
+  Result result;
+  llvm::thread(std::optional(stackBytes), [&] {
+    result = Compilation(std::string(path), std::string(text), options).run();
+  }).join();
+  return result;
+}

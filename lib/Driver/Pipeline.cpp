@@ -1,0 +1,89 @@
+#include "Pipeline.h"
+#include "kerf/Dialect/Diagnostics.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Passes.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <mutex>
+
+using namespace kerf;
+using llvm::formatv;
+using Mode = Options::Mode;
+
+static std::set<Diag> diagnosticsNamed(ArrayRef<std::string> names) {
+  std::set<Diag> diags;
+  for (const std::string &name : names)
+    if (const DiagInfo *info = findDiagnostic(name))
+      diags.insert(info->id);
+  return diags;
+}
+
+void kerf::configureModule(ModuleOp module, Language source, const Options &options) {
+  setLanguages(module, source, {options.output.value_or(source), options.metal, options.sm});
+  WarningPolicy{diagnosticsNamed(options.enabled), diagnosticsNamed(options.disabled),
+                diagnosticsNamed(options.demoted), options.warningsAreErrors}
+      .attachTo(module);
+}
+
+static bool runPasses(ModuleOp module, ArrayRef<std::string> passes) {
+  static std::once_flag registered;
+  std::call_once(registered, registerPasses);
+  mlir::PassManager manager(module.getContext(), ModuleOp::getOperationName());
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  for (const std::string &pass : passes) {
+    if (!mlir::PassInfo::lookup(StringRef(pass).split('{').first)) // UNFINISHED
+      continue;
+    if (failed(mlir::parsePassPipeline(pass, manager, stream))) {
+      Reporter(module).refuse(module.getLoc(), Diag::InvalidInput, StringRef(problem).trim());
+      return false;
+    }
+  }
+  return succeeded(manager.run(module));
+}
+
+llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
+  for (FuncOp kernel : kernelsOf(module)) {
+    if (!options.grid.empty())
+      kernel.setGrid(ArrayRef(options.grid));
+    if (!options.block.empty())
+      kernel.setBlock(ArrayRef(options.block));
+  }
+  if (failed(mlir::verify(module)))
+    return mlir::failure();
+
+  static constexpr const char *promotions[] = {"possible", "proven", "none"};
+  static constexpr const char *flattenings[] = {"auto", "always", "never"};
+  const char *promote = promotions[static_cast<int>(options.promote)];
+  bool sound = runPasses(module, {"kerf-check-pointers"});
+  sound &= runPasses(module, {formatv("kerf-check-races{{promote={0}}", promote),
+                              formatv("kerf-promote-atomics{{promote={0}}", promote)});
+  sound &=
+      runPasses(module, {formatv("kerf-flatten-pointers{{mode={0} offset-bits={1} in-place={2}}",
+                                 flattenings[static_cast<int>(options.flatten)], options.offsetBits,
+                                 options.mode != Mode::Generate)});
+  if (!sound)
+    return mlir::failure();
+
+  std::vector<std::string> passes;
+  unsigned level = options.level.value_or(options.mode == Mode::Generate ? 2 : 0);
+  if (level >= 2)
+    passes.push_back(formatv("kerf-coarsen{{tune-atomics={0}}", options.tuneAtomics));
+  if (options.mode != Mode::Check)
+    passes.push_back(formatv("kerf-combine-atomics{{tune-atomics={0} advise={1}}",
+                             options.tuneAtomics, level == 0));
+  bool toMSL = targetOf(module).isMSL();
+  if (toMSL && isTranslation(module))
+    passes.insert(passes.end(), {"kerf-bind-globals", "kerf-infer-address-spaces"});
+  passes.emplace_back("kerf-legalize-atomics");
+  passes.push_back(
+      toMSL ? formatv("kerf-legalize-msl{{double-as-float={0}}", options.doubleAsFloat).str()
+            : "kerf-legalize-cuda");
+  std::string sizes = options.sizes.empty() ? "" : " sizes=" + llvm::join(options.sizes, ",");
+  passes.push_back(
+      formatv("kerf-check-target{{memory-budget={0}{1}}", options.memoryBudget, sizes));
+  return mlir::success(runPasses(module, passes));
+}

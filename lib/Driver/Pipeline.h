@@ -1,0 +1,18 @@
+// The order in which the passes run, and how the user's options reach them.
+
+#ifndef KERF_LIB_DRIVER_PIPELINE_H
+#define KERF_LIB_DRIVER_PIPELINE_H
+
+#include "kerf/Dialect/Ops.h"
+#include "kerf/Driver/Compile.h"
+
+namespace kerf {
+
+/// Records the languages and the warning policy on a module, before anything is imported into it.
+void configureModule(ModuleOp module, Language source, const Options &options);
+/// Checks, repairs and legalises. The checks all run, even after one has found an error.
+llvm::LogicalResult runPipeline(ModuleOp module, const Options &options);
+
+} // namespace kerf
+
+#endif // KERF_LIB_DRIVER_PIPELINE_H

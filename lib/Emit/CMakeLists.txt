@@ -1,0 +1,2 @@
+kerf_add_library(KerfEmit KerfDialect)
+kerf_embed(KerfEmit Helpers ${PROJECT_SOURCE_DIR}/lib/Headers/helpers)

@@ -1,0 +1,175 @@
+// Types and declarators, and what the printer keeps track of for the whole text.
+
+#include "Printer.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace kerf;
+
+Printer::Printer(ModuleOp module, Quoter *quoter)
+    : module(module), symbols(module), reporter(module), quoter(quoter), target(targetOf(module)),
+      helpers(target.language) {}
+
+std::string Printer::refuse(Location location, const Twine &what) {
+  if (quoter)
+    reporter.refuse(location, Diag::CannotRewrite,
+                    "a repair would have to print " + what +
+                        " anew; give what is repaired here a statement of its own");
+  else
+    reporter.refuse(location, Diag::Untranslatable,
+                    what + " cannot be written in " + languageName(target.language));
+  return "";
+}
+
+std::string Printer::helper(StringRef name, Location location) {
+  return helpers.use(name) ? name.str() : refuse(location, "a call of '" + name + "'");
+}
+
+std::string Printer::preamble(llvm::function_ref<bool(StringRef)> isDefined) {
+  std::string text;
+  for (const std::string &header : includes)
+    text += "#include <" + header + ">\n";
+  return text + (text.empty() ? "" : "\n") + helpers.text(isDefined);
+}
+
+std::string Printer::nameOf(Operation *declaration) {
+  if (std::optional<StringRef> assigned = names.lookup(declaration))
+    return assigned->str();
+  return llvm::TypeSwitch<Operation *, StringRef>(declaration)
+      .Case<VarOp, ParamOp, FieldOp>([](auto op) { return op.getName(); })
+      .Case<FuncOp, GlobalOp>([](auto op) { return op.getSourceName(); })
+      .Case([](StructOp op) { return op.getSpelling().value_or(op.getSymName()); })
+      .Default(StringRef())
+      .str();
+}
+
+/// The name that a scalar has in MSL, and within the names of CUDA's vectors.
+static std::string shortName(Type type) {
+  if (isBool(type))
+    return "bool";
+  if (auto integer = dyn_cast<mlir::IntegerType>(type)) {
+    static constexpr const char *byWidth[] = {"char", "short", "int", "long"};
+    return (integer.isUnsigned() ? "u" : "") +
+           std::string(byWidth[llvm::Log2_32(integer.getWidth()) - 3]);
+  }
+  return type.isF16() ? "half" : type.isBF16() ? "bfloat" : type.isF32() ? "float" : "double";
+}
+
+std::string Printer::vectorName(VecType vector) {
+  Type element = vector.getElement();
+  std::string size = std::to_string(vector.getSize());
+  std::string name = (vector.getPacked() ? "packed_" : "") + shortName(element) + size;
+  if (isMSL())
+    return name;
+  if (isTranslation(module)) {
+    helpers.use("kerf::vec");
+    helpers.addLine("using " + name + " = vec<" + typeName(element) + ", " + size +
+                    (vector.getPacked() ? ", true>;" : ">;"));
+    return "kerf::" + name;
+  }
+  if (isNarrowFloat(element))
+    return typeName(element) + size;
+  return shortName(element) + (element.isInteger(64) ? "long" : "") + size;
+}
+
+std::string Printer::simpleTypeName(Type type) {
+  if (isVoid(type))
+    return "void";
+  if (type.isIntOrFloat() && isMSL())
+    return shortName(type);
+  if (isNarrowFloat(type)) {
+    if (!quoter)
+      includes.insert(type.isF16() ? "cuda_fp16.h" : "cuda_bf16.h");
+    return type.isF16() ? "__half" : "__nv_bfloat16";
+  }
+  if (type.isIntOrFloat()) {
+    std::string name = shortName(type);
+    if (type.isInteger(64))
+      name += " long";
+    if (type.isUnsignedInteger())
+      return name == "uint" ? "unsigned" : "unsigned " + name.substr(1);
+    // Plain `char` is unsigned on some hosts.
+    return type.isInteger(8) && !quoter ? "signed char" : name;
+  }
+  return llvm::TypeSwitch<Type, std::string>(type)
+      .Case([&](VecType vector) { return vectorName(vector); })
+      .Case([&](MatrixType matrix) {
+        std::string columns = std::to_string(matrix.getColumns());
+        std::string rows = std::to_string(matrix.getRows());
+        std::string name = shortName(matrix.getElement()) + columns + "x" + rows;
+        if (isMSL())
+          return name;
+        helpers.use("kerf::matrix");
+        helpers.addLine("using " + name + " = matrix<" + typeName(matrix.getElement()) + ", " +
+                        columns + ", " + rows + ">;");
+        return "kerf::" + name;
+      })
+      .Case([&](StructType named) { return nameOf(declarationOf(named, module, &symbols)); })
+      .Case([&](AtomicType atomic) {
+        Type element = atomic.getElement();
+        return isMSL() ? library + "atomic_" + shortName(element)
+                       : typeName(isBool(element) ? uintType(type.getContext()) : element);
+      })
+      .Case([&](TextureType texture) {
+        std::string access = "access::" + stringifyTextureAccess(texture.getAccess()).str();
+        std::string element = typeName(texture.getElement());
+        if (isMSL())
+          return texture.getKind().str() + "<" + element + ", " + access + ">";
+        return helper("kerf::" + texture.getKind().str(), module.getLoc()) + "<" + element +
+               ", kerf::" + access + ">";
+      })
+      .Case([&](SamplerType) {
+        return isMSL() ? "sampler" : helper("kerf::sampler", module.getLoc());
+      })
+      .Case([&](ForeignType foreign) {
+        helpers.use(foreign.getSpelling().split('<').first);
+        return foreign.getSpelling().str();
+      })
+      .Default([&](Type) { return refuse(module.getLoc(), "a type of another dialect"); });
+}
+
+std::string Printer::qualifiers(RefType place, bool withSpace) {
+  std::string words;
+  bool isConstantSpace = isMSL() && place.getSpace() == Space::Constant;
+  if (isMSL() && withSpace)
+    words = place.getSpace() == Space::Generic ? "thread "
+                                               : stringifySpace(place.getSpace()).str() + " ";
+  if (place.getIsConst() && !(isConstantSpace && withSpace))
+    words += "const ";
+  // CUDA's atomics take no volatile pointers, and need none.
+  if (place.getIsVolatile() && (isMSL() || !isa<AtomicType>(innermostType(place))))
+    words += "volatile ";
+  return words;
+}
+
+std::string Printer::declare(Type type, const std::string &name, StringRef element) {
+  // Built from the name outwards. `pending` holds the qualifiers of what is being declared.
+  std::string declarator = name, pending;
+  bool isTight = false;
+  if (auto variable = dyn_cast<RefType>(type); variable && !name.empty() && name[0] != '&') {
+    pending = qualifiers(variable, /*withSpace=*/false);
+    type = variable.getElement();
+  } else if (variable) {
+    declarator = name.size() > 1 ? "& " + name.substr(1) : "&";
+    pending = qualifiers(variable, /*withSpace=*/true);
+    type = variable.getElement();
+    isTight = true;
+  }
+  for (;;) {
+    if (auto pointer = dyn_cast<PointerType>(type)) {
+      std::string own = StringRef(pending).rtrim().str();
+      declarator = "*" + (own.empty() ? "" : " " + own) +
+                   (isTight || declarator.empty() ? "" : " ") + declarator;
+      pending = qualifiers(pointer.getPlace(), /*withSpace=*/true);
+      type = pointer.getElement();
+      isTight = true;
+    } else if (auto array = dyn_cast<ArrayType>(type)) {
+      if (std::exchange(isTight, false))
+        declarator = "(" + declarator + ")";
+      declarator += "[" + (array.getSize() ? std::to_string(array.getSize()) : "") + "]";
+      type = array.getElement();
+    } else {
+      return pending + (element.empty() ? simpleTypeName(type) : element.str()) +
+             (isTight || declarator.empty() ? "" : " ") + declarator;
+    }
+  }
+}

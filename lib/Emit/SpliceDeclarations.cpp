@@ -1,0 +1,327 @@
+// Compares functions, structs and launches, and gathers the edits of a whole module.
+
+#include "Splicer.h"
+#include "llvm/ADT/StringExtras.h"
+#include <map>
+
+using namespace kerf;
+
+/// The edits that one op of the module asks of the text that it came from.
+struct Splicer::Text {
+  Operation *old, *now;
+  Edits edits;
+  /// Edits to text that only this instance of a template has: its explicit instantiation.
+  Edits own;
+};
+
+Splicer::Splicer(ModuleOp original, ModuleOp module, const SourceMap &sources)
+    : original(original), sources(sources), originalSymbols(original), printer(module, this) {
+  original.walk([&](Operation *op) {
+    if (const Origin *origin = originOf(op->getLoc()))
+      imported[origin] = op;
+  });
+  if (targetOf(module).isMSL() && !sources.usesMetalNamespace)
+    printer.library = "metal::";
+}
+
+static SmallVector<ParamOp> writtenParams(FuncOp function) {
+  return llvm::to_vector(llvm::drop_begin(function.getParams(), function.getMethod() ? 1 : 0));
+}
+
+void Splicer::diffParams(FuncOp old, FuncOp now, const Signature &signature, Edits &edits) {
+  SmallVector<ParamOp> before = writtenParams(old), after = writtenParams(now);
+  auto isUnchanged = [&](ParamOp was, ParamOp is) {
+    Edits none;
+    return diffOp(was, is, Precedence::Comma, none);
+  };
+  if (llvm::equal(before, after, isUnchanged))
+    return;
+  if (signature.macroUse) {
+    macroUses.insert(signature.macroUse);
+    return;
+  }
+  bool isInstantiation = signature.kind == Signature::Instantiation;
+  if (isInstantiation && !signature.list)
+    return;
+  if (!signature.list || signature.params.size() != before.size() ||
+      llvm::any_of(signature.params, [](Span span) { return !span; })) {
+    printer.reporter.refuse(now.getLoc(), Diag::CannotRewrite,
+                            "the parameters of '" + now.getSourceName() +
+                                "' must change, but its declaration does not list them one by one");
+    return;
+  }
+
+  // Each old parameter gives way to those from its successor up to the next one's.
+  SmallVector<SmallVector<std::string>> slots(std::max<size_t>(before.size(), 1));
+  size_t slot = 0;
+  for (ParamOp param : after) {
+    auto sameOrigin = [&](ParamOp other) { return other.getLoc() == param.getLoc(); };
+    const auto *source = llvm::find_if(before, sameOrigin);
+    size_t index = source - before.begin();
+    if (source != before.end())
+      slot = std::max(slot, index);
+    if (source != before.end() && isUnchanged(*source, param))
+      slots[slot].push_back(sources.text(signature.params[index]).str());
+    else
+      slots[slot].push_back(isInstantiation ? printer.parameterType(param)
+                                            : printer.parameter(param));
+  }
+  if (before.empty()) {
+    edits.push_back({signature.list, llvm::join(slots.front(), ", ")});
+    return;
+  }
+
+  // New parameters get a line each if the old ones have.
+  std::string separator = ", ";
+  for (auto [previous, next] : llvm::zip(signature.params, llvm::drop_begin(signature.params)))
+    if (sources.text({next.file, previous.end, next.begin}).contains('\n') && separator == ", ")
+      separator = ",\n" + marginOf(sources, next).str();
+  bool anyKept = false;
+  for (auto [index, span] : llvm::enumerate(signature.params)) {
+    std::string text = llvm::join(slots[index], separator);
+    Span replaced = span;
+    if (text.empty() && anyKept)
+      replaced.begin = signature.params[index - 1].end;
+    else if (text.empty() && index + 1 < before.size())
+      replaced.end = signature.params[index + 1].begin;
+    anyKept |= !text.empty();
+    if (text != sources.text(replaced))
+      edits.push_back({replaced, text});
+  }
+}
+
+/// `span` with the qualifiers before it, which Clang's range of a type leaves out.
+static Span withQualifiers(const SourceMap &sources, Span span) {
+  StringRef before = sources.files[span.file].text.take_front(span.begin).rtrim();
+  for (StringRef word : {"const", "volatile", "device", "constant", "threadgroup", "thread"})
+    if (before.consume_back(word) && (before.empty() || llvm::isSpace(before.back())))
+      return withQualifiers(sources, {span.file, static_cast<unsigned>(before.size()), span.end});
+  return span;
+}
+
+void Splicer::diffFunction(FuncOp old, FuncOp now, Text &text) {
+  const Origin &origin = originOrEmpty(old);
+  for (const Signature &signature : origin.signatures) {
+    Edits &edits = signature.kind == Signature::Instantiation ? text.own : text.edits;
+    diffParams(old, now, signature, edits);
+    if (old.getResultType() != now.getResultType() && signature.result)
+      edits.push_back(
+          {withQualifiers(sources, signature.result), printer.typeName(now.getResultType())});
+  }
+
+  // The file's own indentation is the step from a function to its first statement.
+  BodyText body = origin.bodies.empty() ? BodyText() : origin.bodies.front();
+  SmallVector<Operation *> statements = statementsOf(*old.getBody());
+  if (Span first = statements.empty() ? Span() : originOrEmpty(statements.front()).statement;
+      first && body.text) {
+    StringRef step = marginOf(sources, first);
+    if (step.consume_front(marginOf(sources, body.text.atEnd())) && !step.empty())
+      printer.indentation = step;
+  }
+  if (!diffBlock(*old.getBody(), *now.getBody(), body, text.edits))
+    printer.reporter.refuse(now.getLoc(), Diag::CannotRewrite,
+                            "a repair in '" + now.getSourceName() + "' has no text to go in");
+}
+
+void Splicer::checkSkippedText(FuncOp old, FuncOp now) {
+  const Origin &origin = originOrEmpty(old);
+  auto flattened = now->getAttrOfType<mlir::ArrayAttr>("kerf.flattened_names");
+  for (Span skipped : sources.skipped) {
+    if (origin.bodies.empty() || !origin.bodies.front().text.contains(skipped))
+      continue;
+    const SourceFile &file = sources.files[skipped.file];
+    Location location = mlir::FileLineColLoc::get(
+        old.getContext(), file.path, file.text.take_front(skipped.begin).count('\n') + 1, 1);
+    SmallVector<StringRef> words;
+    llvm::SplitString(sources.text(skipped), words, " \t\n()[]{}<>,;.*&+-/=!?:|^~%");
+    for (StringRef word : words)
+      if (flattened && llvm::is_contained(flattened.getAsValueRange<mlir::StringAttr>(), word))
+        printer.reporter.refuse(location, Diag::CannotFlatten,
+                                "text that #if skips names '" + word +
+                                    "', and would no longer compile once that is flattened; remove "
+                                    "it, or pass --flatten=never");
+    printer.reporter.report(location, Diag::SkippedText,
+                            "this text in '" + now.getSourceName() +
+                                "' is skipped by #if, so it was neither checked nor repaired");
+  }
+}
+
+/// Inserts after each declaration of `old` a copy that has `changes` and the name of `now`.
+void Splicer::copyFunction(FuncOp old, FuncOp now, const Edits &changes, Edits &edits) {
+  const std::vector<Signature> &signatures = originOrEmpty(old).signatures;
+  for (const Signature &signature : signatures) {
+    if (signature.macroUse) {
+      macroUses.insert(signature.macroUse);
+      continue;
+    }
+    if (!signature.whole || !signature.name) {
+      printer.reporter.refuse(now.getLoc(), Diag::CannotRewrite,
+                              "this function is used on both shared and private memory, and cannot "
+                              "be copied; write one for each");
+      continue;
+    }
+    Edits copy = changes;
+    copy.push_back({signature.name, now.getSourceName().str()});
+    if (Span host = signature.hostAttribute) {
+      host.end += sources.files[host.file].text.substr(host.end).take_while(llvm::isSpace).size();
+      copy.push_back({host, ""});
+    }
+    std::string text = quote(signature.whole, copy);
+    if (now->hasAttr("kerf.launcher") && signature.kind != Signature::Instantiation) {
+      auto kernel = printer.symbols.lookup<FuncOp>(
+          now->getAttrOfType<mlir::FlatSymbolRefAttr>("kerf.twin_of").getAttr());
+      SmallVector<std::string> params;
+      for (ParamOp param : kernel.getParams()) {
+        Operation *was = importedAs(param);
+        Edits none;
+        bool isNamed = was && originOrEmpty(was).text &&
+                       diffOp(was, param, Precedence::Comma, none) &&
+                       sources.text(originOrEmpty(was).text).contains(param.getName());
+        params.push_back(isNamed ? sources.text(originOrEmpty(was).text).str()
+                                 : printer.parameter(param));
+      }
+      const Signature &defined = signatures.front();
+      text +=
+          "\n\n" + printer.launcher(
+                       now, defined.templateHeader ? sources.text(defined.templateHeader) : "",
+                       defined.templateArguments, params, signature.kind == Signature::Definition);
+    }
+    // A comment that follows the original on its line stays there.
+    Span end = signature.whole.atEnd();
+    StringRef rest = sources.files[end.file].text.substr(end.end).split('\n').first;
+    if (rest.ltrim().starts_with("//"))
+      end.begin = end.end += rest.size();
+    Edit insertion{
+        end, indentAfterFirst((signature.kind == Signature::Definition ? "\n\n" : "\n") + text,
+                              marginOf(sources, signature.whole))};
+    if (!llvm::is_contained(edits, insertion))
+      edits.push_back(std::move(insertion));
+  }
+}
+
+void Splicer::redirectLaunch(LaunchOp launch, Edits &edits) {
+  const Origin &origin = originOrEmpty(launch);
+  // A launch that cannot be edited stays as it is, which is slower but right.
+  if (!origin.name || !origin.configuration || origin.macroUse ||
+      llvm::any_of(origin.configurationArguments, [](Span span) { return !span; }))
+    return;
+  auto arguments = llvm::map_to_vector(origin.configurationArguments,
+                                       [&](Span span) { return sources.text(span).str(); });
+  arguments.resize(4, "0");
+  Edit name{origin.name, launch.getLauncher()->str()};
+  if (llvm::is_contained(edits, name))
+    return;
+  edits.push_back(name);
+  edits.push_back({origin.configuration, "(" + llvm::join(arguments, ", ") +
+                                             (launch.getArguments().empty() ? "" : ", ")});
+}
+
+/// Whether `span` is in a branch that `if constexpr` discards in this instance.
+static bool isDiscarded(Operation *instance, Span span) {
+  return instance
+      ->walk([&](ScopeOp scope) {
+        const Origin &origin = originOrEmpty(scope);
+        bool outside = !origin.bodies.empty() && origin.statement.contains(span) &&
+                       !origin.bodies.front().text.contains(span);
+        return outside ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+llvm::FailureOr<Splice> Splicer::run() {
+  // The ops that are one text: the instances of a template, and their copies of one name. Inner
+  // texts come first, so that their edits are known when an outer one is quoted.
+  std::map<std::tuple<unsigned, Span, Operation *, std::string>, std::vector<Text>> groups;
+  std::set<Span> bodies;
+  for (Operation &op : *printer.module.getBody()) {
+    Operation *old = isa<FuncOp, StructOp>(op) ? importedAs(&op) : nullptr;
+    auto function = dyn_cast<FuncOp>(op);
+    if (!old || old->getName() != op.getName() || (function && function.getLibrary()))
+      continue;
+    const Origin &origin = originOrEmpty(old);
+    Span body = origin.bodies.empty() ? Span() : origin.bodies.front().text;
+    bool isCopy = function && function.getSourceName() != cast<FuncOp>(old).getSourceName();
+    if (function)
+      bodies.insert(body);
+    groups[{body.end - body.begin, body, body ? nullptr : old,
+            isCopy ? function.getSourceName().str() : ""}]
+        .push_back({old, &op});
+  }
+
+  Edits edits, copies;
+  Span helpersAt;
+  for (auto &[key, texts] : groups) {
+    Edits merged;
+    for (Text &text : texts) {
+      presentStatements.clear();
+      text.now->walk([&](Operation *op) {
+        if (isStatement(op))
+          presentStatements.insert(originOf(op->getLoc()));
+      });
+      if (auto function = dyn_cast<FuncOp>(text.now))
+        diffFunction(cast<FuncOp>(text.old), function, text);
+      else if (!diffBlock(text.old->getRegion(0).front(), text.now->getRegion(0).front(),
+                          originOrEmpty(text.old).bodies.front(), text.edits))
+        printer.reporter.refuse(text.now->getLoc(), Diag::CannotRewrite,
+                                "the members of this struct must change, but cannot be edited");
+      for (const Edit &edit : text.edits)
+        if (&text == &texts.front() || !llvm::is_contained(merged, edit))
+          merged.push_back(edit);
+    }
+    for (const Text &text : llvm::drop_begin(texts, texts.size() == 1 ? 1 : 0))
+      for (const Edit &edit : merged)
+        if (macroUses.empty() && !llvm::is_contained(text.edits, edit) &&
+            !isDiscarded(text.old, edit.span)) {
+          printer.reporter.refuse(
+              text.now->getLoc(), Diag::CannotRewrite,
+              "the instances of this template need different repairs, such as '" +
+                  StringRef(edit.text).trim() +
+                  "' for one of them; specialise it, or choose one with --kernel");
+          break;
+        }
+
+    bool isCopy = !std::get<std::string>(key).empty();
+    auto function = dyn_cast<FuncOp>(texts.front().now);
+    for (Text &text : texts) {
+      llvm::append_range(text.own, isCopy ? merged : Edits());
+      if (isCopy)
+        copyFunction(cast<FuncOp>(text.old), cast<FuncOp>(text.now), text.own, copies);
+      else
+        llvm::append_range(edits, text.own);
+    }
+    Span body = std::get<Span>(key);
+    auto next = bodies.lower_bound(body);
+    bool isNested = function && next != bodies.begin() &&
+                    llvm::any_of(llvm::make_range(bodies.begin(), next), [&](Span outer) {
+                      return !merged.empty() && outer.contains(body);
+                    });
+    if (!isCopy)
+      llvm::append_range(isNested ? nestedEdits : edits, merged);
+    if (function && (isCopy || !merged.empty())) {
+      checkSkippedText(cast<FuncOp>(texts.front().old), function);
+      Span start = originOrEmpty(function).topLevel;
+      if (start && (!helpersAt || sources.precedes(start, helpersAt)))
+        helpersAt = start;
+    }
+  }
+  for (LaunchOp launch : printer.module.getOps<LaunchOp>())
+    if (launch.getLauncher())
+      redirectLaunch(launch, edits);
+
+  llvm::append_range(edits, nestedEdits);
+  llvm::append_range(edits, copies);
+  std::string preamble = printer.preamble([&](StringRef guard) {
+    return llvm::any_of(sources.helperGuards, [&](const auto &known) {
+      return known.first == guard && known.second && sources.precedes(known.second, helpersAt);
+    });
+  });
+  if (helpersAt && !preamble.empty())
+    edits.insert(edits.begin(), {helpersAt, preamble});
+  if (printer.reporter.failed() && macroUses.empty())
+    return mlir::failure();
+  return Splice{std::move(edits), std::move(macroUses)};
+}
+
+llvm::FailureOr<Splice> kerf::splice(ModuleOp original, ModuleOp module, const SourceMap &sources) {
+  return Splicer(original, module, sources).run();
+}

@@ -1,0 +1,139 @@
+// Compares one op with the op that was imported, and quotes what is still the same.
+
+#include "Splicer.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace kerf;
+
+Operation *Splicer::importedAs(Operation *op) const {
+  return imported.lookup(originOf(op->getLoc()));
+}
+
+bool Splicer::needsExpansion(Operation *old) {
+  Span use = originOrEmpty(old).macroUse;
+  if (use)
+    macroUses.insert(use);
+  return static_cast<bool>(use);
+}
+
+/// Whether two ops would be printed alike, given the same operands and regions.
+static bool haveSameForm(Operation *old, Operation *now) {
+  if (old->getName() != now->getName() || old->getLoc() != now->getLoc() ||
+      old->getNumOperands() != now->getNumOperands() || isImplicit(old) != isImplicit(now))
+    return false;
+  if (isa<CastOp, ConstructOp, VarOp, ParamOp>(old) &&
+      old->getResult(0).getType() != now->getResult(0).getType())
+    return false;
+  if (auto field = dyn_cast<FieldOp>(old)) {
+    auto other = cast<FieldOp>(now);
+    return field.getName() == other.getName() && field.getType() == other.getType() &&
+           field.getBinding() == other.getBinding();
+  }
+  return isa<CallOp>(old) || old->getName().compareOpProperties(old->getPropertiesStorage(),
+                                                                now->getPropertiesStorage());
+}
+
+bool Splicer::diffCallee(CallOp old, CallOp now, Edits &edits) {
+  StringRef before = calleeOf(old, &originalSymbols).getSourceName();
+  StringRef after = calleeOf(now, &printer.symbols).getSourceName();
+  if (before == after)
+    return true;
+  Span name = originOrEmpty(old).name;
+  if (!name || originOrEmpty(old).macroUse || !sources.text(name).ends_with(before))
+    return false;
+  edits.push_back(
+      {{name.file, name.end - static_cast<unsigned>(before.size()), name.end}, after.str()});
+  return true;
+}
+
+bool Splicer::diffRegion(Operation *old, Operation *now, unsigned index, Edits &edits) {
+  Region &before = old->getRegion(index), &after = now->getRegion(index);
+  if (before.empty() || after.empty())
+    return before.empty() && after.empty();
+  if (yielded(before) || yielded(after))
+    return yielded(before) && yielded(after) &&
+           diffValue(yielded(before), yielded(after),
+                     isa<LogicalOp>(old) ? Precedence::BitOr : Precedence::Assignment, edits);
+  const std::vector<BodyText> &bodies = originOrEmpty(old).bodies;
+  return diffBlock(before.front(), after.front(),
+                   index < bodies.size() ? bodies[index] : BodyText(), edits);
+}
+
+bool Splicer::diffOp(Operation *old, Operation *now, Precedence least, Edits &edits) {
+  if (!haveSameForm(old, now))
+    return false;
+  size_t start = edits.size();
+  bool kept = !isa<CallOp>(old) || diffCallee(cast<CallOp>(old), cast<CallOp>(now), edits);
+  // An op that adds no text of its own passes on what its context demands.
+  bool transparent =
+      isa<LoadOp, TemporaryOp>(old) || (isImplicit(old) && old->getNumOperands() == 1);
+  for (unsigned index = 0; kept && index < old->getNumOperands(); ++index)
+    kept = diffValue(old->getOperand(index), now->getOperand(index),
+                     transparent ? least : printer.operandPrecedence(now, index), edits);
+  for (unsigned index = 0; kept && index < old->getNumRegions(); ++index)
+    kept = diffRegion(old, now, index, edits);
+  if (!kept)
+    edits.resize(start);
+  return kept;
+}
+
+bool Splicer::diffValue(Value old, Value now, Precedence least, Edits &edits) {
+  Operation *before = old.getDefiningOp(), *after = now.getDefiningOp();
+  if (isVariable(before))
+    return isVariable(after) && variableName(before) == variableName(after);
+  const Origin &origin = originOrEmpty(before);
+  // Whatever binds as tightly as the old text did is also right here.
+  least = before->hasAttr(marks::parenthesized) ? Precedence::Comma
+                                                : std::min(least, origin.precedence);
+  if (diffOp(before, after, least, edits) || needsExpansion(before))
+    return true;
+  if (!origin.text)
+    return false;
+  // The parentheses of the old text stay, so the new needs none of its own.
+  bool enclosed = before->hasAttr(marks::parenthesized) && after->removeAttr(marks::parenthesized);
+  edits.push_back({origin.text, indentAfterFirst(printer.expression(now, least),
+                                                 marginOf(sources, origin.text))});
+  if (enclosed)
+    mark(after, marks::parenthesized);
+  return true;
+}
+
+std::string Splicer::quote(Span span, Edits edits) const {
+  llvm::append_range(edits, nestedEdits);
+  std::string text = applyEdits(sources, span, edits);
+  // Lines after the first lose the margin of the place that they came from.
+  StringRef margin = marginOf(sources, span);
+  SmallVector<StringRef> lines;
+  StringRef(text).split(lines, '\n');
+  for (StringRef &line : llvm::drop_begin(lines))
+    line.consume_front(margin);
+  return llvm::join(lines, "\n");
+}
+
+std::optional<Code> Splicer::quoteExpression(Operation *op) {
+  Operation *old = importedAs(op);
+  if (!old)
+    return std::nullopt;
+  const Origin &origin = originOrEmpty(old);
+  Edits edits;
+  if (origin.text && diffOp(old, op, origin.precedence, edits))
+    return Code{quote(origin.text, std::move(edits)), origin.precedence};
+  // Printing part of a macro anew would freeze the values of the macros and templates within it.
+  if (haveSameForm(old, op))
+    needsExpansion(old);
+  return std::nullopt;
+}
+
+std::string Splicer::calleeText(CallOp call) {
+  StringRef name = calleeOf(call, &printer.symbols).getSourceName();
+  auto old = dyn_cast_or_null<CallOp>(importedAs(call));
+  if (!old || !originOrEmpty(old).name)
+    return name.str();
+  const Origin &origin = originOrEmpty(old);
+  StringRef qualifier = sources.text(origin.name);
+  if (!qualifier.consume_back(calleeOf(old, &originalSymbols).getSourceName()))
+    qualifier = "";
+  return (qualifier + name +
+          (origin.templateArguments ? sources.text(origin.templateArguments) : ""))
+      .str();
+}
