@@ -148,13 +148,15 @@ static bool areExclusive(Operation *left, Operation *right) {
 
 /// Whether an atomic for each store does as well as one for them all.
 bool UpdateSearch::areSeparable(const Update &merged) {
-  auto isOwned = [&](Operation *access) { return owners.contains(access); };
+  auto isOwned = [&](Operation *access) { return owners.contains(access) || isAtomicBump(access); };
+  auto kindOf = [&](Operation *store) {
+    return owners.contains(store) ? updates[owners[store]].kind : AtomicKind::Add;
+  };
   if (!llvm::all_of(merged.reads, isOwned) || !llvm::all_of(merged.stores, isOwned))
     return false;
   for (auto [count, later] : llvm::enumerate(merged.stores))
     for (Operation *earlier : ArrayRef(merged.stores).take_front(count)) {
-      std::optional<AtomicKind> first = updates[owners[earlier]].kind,
-                                second = updates[owners[later]].kind;
+      std::optional<AtomicKind> first = kindOf(earlier), second = kindOf(later);
       if (!areExclusive(earlier, later) && !(first && second && commute(*first, *second)))
         return false;
     }
@@ -192,10 +194,8 @@ SmallVector<Update, 0> UpdateSearch::run(FuncOp function) {
   llvm::DenseMap<Operation *, unsigned> storesByRoot;
   function.walk([&](Operation *op) {
     auto atomic = dyn_cast<AtomicOp>(op);
-    bool takesPart =
-        atomic && atomic->use_empty() &&
-        (atomic.getKind() == AtomicKind::Store ||
-         (commute(atomic.getKind(), AtomicKind::Add) && isa<mlir::IntegerType>(atomic.getType())));
+    bool takesPart = atomic && !atomic.getPromoted() &&
+                     (atomic.getKind() == AtomicKind::Store || isAtomicBump(op));
     if (!isPlainStore(op) && !takesPart)
       return;
     PlacePath path = effects.roughPath(op->getOperand(0));

@@ -156,9 +156,8 @@ bool Evaluator::isLeaf(Value value) {
       independent &= !isLocation(use) && (!isVariable(use.get()) || isLeaf(use.get()));
   });
   // A statement of the slice that sets a variable is run, not quoted.
-  bool isOperand = llvm::any_of(plan.impureOperands, [&](Value impure) {
-    return llvm::is_contained({value, skipImplicitCasts(value)}, impure);
-  });
+  bool isOperand = llvm::any_of(plan.impureOperands,
+                                [&](Value impure) { return value == skipImplicitCasts(impure); });
   return independent && !isa<TemporaryOp>(value.getDefiningOp()) &&
          (isOperand || build.effects.effectsOf(value).isPure());
 }
@@ -270,7 +269,7 @@ const Formula *Evaluator::evaluate(mlir::OpOperand &use) {
 
 const Formula *Evaluator::evaluate(Value value) {
   Type type = valueType(value.getType());
-  if (isLeaf(value))
+  if (skipImplicitCasts(value) == value && isLeaf(value))
     return build.make({.kind = Formula::Leaf, .type = type, .source = value});
   if (isVariable(value))
     return state.contains(value) ? state[value] : build.unknown(type);

@@ -34,8 +34,7 @@ void EffectFinder::noteUse(mlir::OpOperand &use, Usage &usage) {
   Operation *user = last->getOwner();
   if (isa<LoadOp, MemberOp, SwizzleOp, SubscriptOp>(user))
     return;
-  if (isa<YieldOp>(user) && isOnlyLoaded(user->getParentOp()))
-    return;
+
   if (auto call = dyn_cast<CallOp>(user)) {
     ParamOp param = calleeOf(call, symbols).getParams()[last->getOperandNumber()];
     bool returnsPlace = isa<RefType>(call.getType()) && !isOnlyLoaded(call);
@@ -44,7 +43,7 @@ void EffectFinder::noteUse(mlir::OpOperand &use, Usage &usage) {
     return;
   }
   usage.changed = true;
-  usage.escapes |= !isPlainStore(user);
+  usage.escapes |= !isPlainStore(user) && !isa<CompareExchangeOp>(user);
 }
 
 EffectFinder::Usage EffectFinder::usageOf(Value variable) {

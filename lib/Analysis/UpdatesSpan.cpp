@@ -21,6 +21,12 @@ Type kerf::locationType(Value location) {
   return isa<AtomicType>(type) ? scalarType(type) : type;
 }
 
+bool kerf::isAtomicBump(Operation *op) {
+  auto atomic = dyn_cast<AtomicOp>(op);
+  return atomic && atomic->use_empty() && commute(atomic.getKind(), AtomicKind::Add) &&
+         isa<mlir::IntegerType>(atomic.getType());
+}
+
 static bool isAtomicLoad(Operation *op) {
   auto atomic = dyn_cast<AtomicOp>(op);
   return atomic && atomic.getKind() == AtomicKind::Load;
@@ -33,10 +39,8 @@ static bool isStore(Operation *op) {
 static bool canTakeOver(OpOperand &use, EffectFinder &effects) {
   if (auto atomic = dyn_cast<AtomicOp>(use.getOwner())) {
     AtomicKind kind = atomic.getKind();
-    bool bumps = commute(kind, AtomicKind::Add) && atomic->use_empty() &&
-                 isa<mlir::IntegerType>(atomic.getType());
-    return use.getOperandNumber() == 0 &&
-           (kind == AtomicKind::Load || kind == AtomicKind::Store || bumps);
+    return use.getOperandNumber() == 0 && !atomic.getPromoted() &&
+           (kind == AtomicKind::Load || kind == AtomicKind::Store || isAtomicBump(atomic));
   }
   if (!isa<RefType>(use.get().getType()))
     return false;
@@ -47,17 +51,11 @@ static bool canTakeOver(OpOperand &use, EffectFinder &effects) {
                          !isa<LoadOp>(finalUse(*call->use_begin())->getOwner()));
     return effects.onlyReads(call) && !givesAddress;
   }
-  // `a > b ? a : b` chooses between places, and then reads one.
-  if (isa<YieldOp>(user) && isa<SelectOp>(user->getParentOp()))
-    return user->getParentOp()->hasOneUse() && isa<LoadOp>(*user->getParentOp()->user_begin());
   return isa<LoadOp>(user) || isPlainStore(use.getOwner());
 }
 
 /// The op that reads or writes by way of `use`.
-static Operation *accessOf(OpOperand &use) {
-  Operation *user = finalUse(use)->getOwner();
-  return isa<YieldOp>(user) ? *user->getParentOp()->user_begin() : user;
-}
+static Operation *accessOf(OpOperand &use) { return finalUse(use)->getOwner(); }
 
 SmallVector<OpOperand *> kerf::accessesTo(Operation *store, Operation *root,
                                           EffectFinder &effects) {
@@ -283,7 +281,9 @@ void Fusion::addUnits(Operation *op, Operation *statement, bool controlled,
         unit.stores.push_back(inner);
     });
     const Effects &own = effects.effectsOf(root);
-    if (unit.touches || (unit.controlled && !isa<VarOp>(root)))
+    // Whatever a store's operands set is set before the old value is needed.
+    bool passesOn = unit.touches && !llvm::is_contained(unit.stores, root);
+    if (passesOn || (unit.controlled && !isa<VarOp>(root)))
       for (Value variable : own.assigned)
         if (!location.isPrivate() || variable.getDefiningOp() != location.root)
           plan->tainted.insert(variable);

@@ -96,6 +96,9 @@ std::optional<Update> fuseStatements(ArrayRef<Operation *> statements, Operation
 /// The uses under `root` that access `location` in a way that an update can take over.
 SmallVector<mlir::OpOperand *> accessesTo(Operation *store, Operation *root, EffectFinder &effects);
 
+/// Whether it is an atomic add to a counter whose result is dropped. A plain read of the counter
+/// before it was meant to be that result.
+bool isAtomicBump(Operation *op);
 /// The terms of `a && b && c`.
 SmallVector<Value> conjunctionTerms(Value condition);
 /// The type of the value at a place, or behind a pointer, without `atomic`.
