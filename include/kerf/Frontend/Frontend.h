@@ -14,6 +14,8 @@
 
 namespace clang {
 class ASTContext;
+class CompilerInstance;
+class Decl;
 class Preprocessor;
 class Token;
 } // namespace clang
@@ -31,6 +33,8 @@ struct ParseOptions {
   std::vector<std::string> instantiate;
   /// Texts that stand in for included files on disk, by path.
   std::map<std::string, std::string> overlays;
+  /// Gives bodies to the library's primitives, which call into kerf-run.
+  bool executable = false;
 };
 
 /// One of Clang's errors or of the notes that follow it, at a place that the user wrote.
@@ -56,6 +60,9 @@ public:
   virtual llvm::ArrayRef<clang::Token> tokens() const = 0;
   /// The text in the user's files that `#if` skipped.
   virtual llvm::ArrayRef<clang::SourceRange> skippedRanges() const = 0;
+  /// What a code generator must be shown, in order: declarations and template instantiations.
+  virtual llvm::ArrayRef<clang::Decl *> definitions() const = 0;
+  virtual clang::CompilerInstance &compiler() = 0;
 };
 
 /// Parses `text` as the file at `path`, which need not exist.

@@ -1,0 +1,113 @@
+#include "Diagnostics.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace kerf {
+namespace {
+
+/// Says address spaces as MSL does, in place of the attributes that stand for them.
+std::string respell(std::string message) {
+  static const std::pair<StringRef, StringRef> spellings[] = {
+      {"__attribute__((address_space(1)))", "device"},
+      {"const __attribute__((address_space(2)))", "constant"},
+      {"__attribute__((address_space(2)))", "constant"},
+      {"__attribute__((address_space(3)))", "threadgroup"},
+      {"__attribute__((address_space(5)))", "thread"}};
+  for (auto [from, to] : spellings)
+    for (size_t at = message.find(from); at != std::string::npos; at = message.find(from, at))
+      message.replace(at, from.size(), to);
+  return message;
+}
+
+void collectHostBodies(const DeclContext &scope, const SourceManager &sources,
+                       std::vector<SourceRange> &bodies) {
+  for (const Decl *decl : scope.decls()) {
+    if (sources.isInSystemHeader(decl->getLocation()))
+      continue;
+    if (const auto *befriended = dyn_cast<FriendDecl>(decl))
+      decl = befriended->getFriendDecl();
+    if (const auto *pattern = dyn_cast_or_null<TemplateDecl>(decl))
+      decl = pattern->getTemplatedDecl();
+    if (const auto *function = dyn_cast_or_null<FunctionDecl>(decl)) {
+      if (function->hasAttr<CUDADeviceAttr>() || function->hasAttr<CUDAGlobalAttr>() ||
+          !function->doesThisDeclarationHaveABody() || !function->getBody())
+        continue;
+      bodies.emplace_back(sources.getExpansionLoc(function->getLocation()),
+                          sources.getExpansionRange(function->getBody()->getEndLoc()).getEnd());
+    } else if (const auto *inner = dyn_cast_or_null<DeclContext>(decl)) {
+      collectHostBodies(*inner, sources, bodies);
+    }
+  }
+}
+
+} // namespace
+
+void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level,
+                                      const Diagnostic &diagnostic) {
+  bool isNote = level == DiagnosticsEngine::Note;
+  if (isNote ? errors.empty() : level < DiagnosticsEngine::Error)
+    return;
+  if (!isNote) {
+    errors.emplace_back();
+    if (observer)
+      observer(diagnostic);
+  }
+  SmallString<128> text;
+  diagnostic.FormatDiagnostic(text);
+  Message &message = errors.back().emplace_back();
+  message.text.isNote = isNote;
+  message.text.message = respell(std::string(text));
+  if (diagnostic.getLocation().isInvalid() || !diagnostic.hasSourceManager())
+    return;
+  const SourceManager &sources = diagnostic.getSourceManager();
+  SourceLocation location = sources.getFileLoc(diagnostic.getLocation());
+  if (sources.isInSystemHeader(location) ||
+      !sources.getFileEntryRefForID(sources.getFileID(location)))
+    return;
+  PresumedLoc place = sources.getPresumedLoc(location, /*UseLineDirectives=*/false);
+  message.location = location;
+  message.text.file = place.getFilename();
+  message.text.line = place.getLine();
+  message.text.column = place.getColumn();
+}
+
+const ErrorCollector::Message *ErrorCollector::firstUserMessage(const Group &group) {
+  auto found = llvm::find_if(group, [](const Message &each) { return each.location.isValid(); });
+  return found == group.end() ? nullptr : &*found;
+}
+
+void ErrorCollector::dropErrorsInHostCode(ASTContext &context) {
+  if (errors.empty())
+    return;
+  const SourceManager &sources = context.getSourceManager();
+  std::vector<SourceRange> bodies;
+  collectHostBodies(*context.getTranslationUnitDecl(), sources, bodies);
+  llvm::erase_if(errors, [&](const Group &group) {
+    const Message *message = firstUserMessage(group);
+    return message && llvm::any_of(bodies, [&](SourceRange body) {
+             return sources.isPointWithin(message->location, body.getBegin(), body.getEnd());
+           });
+  });
+}
+
+std::vector<ParseDiagnostic> ErrorCollector::report(StringRef mainFile) const {
+  std::vector<ParseDiagnostic> result;
+  for (const Group &group : errors) {
+    const Message *place = firstUserMessage(group);
+    ParseDiagnostic error = place ? place->text : ParseDiagnostic{.file = mainFile.str()};
+    error.isNote = false;
+    error.message = group.front().text.message;
+    result.push_back(std::move(error));
+    for (const Message &note : group)
+      if (&note != place && note.location.isValid())
+        result.push_back(note.text);
+  }
+  return result;
+}
+
+} // namespace kerf

@@ -1,0 +1,42 @@
+// Collects Clang's errors and moves each to a place that the user wrote.
+
+#ifndef KERF_LIB_FRONTEND_DIAGNOSTICS_H
+#define KERF_LIB_FRONTEND_DIAGNOSTICS_H
+
+#include "kerf/Frontend/Frontend.h"
+#include "clang/Basic/Diagnostic.h"
+#include <functional>
+
+namespace kerf {
+
+class ErrorCollector : public clang::DiagnosticConsumer {
+public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override;
+
+  bool empty() const { return errors.empty(); }
+  /// Forgets the errors inside host functions, which kerf neither reads nor changes.
+  void dropErrorsInHostCode(clang::ASTContext &context);
+  /// An error that has no place in the user's files is attributed to `mainFile`.
+  std::vector<ParseDiagnostic> report(llvm::StringRef mainFile) const;
+
+  /// Is shown each error while its arguments can still be read.
+  std::function<void(const clang::Diagnostic &)> observer;
+
+private:
+  struct Message {
+    /// Invalid unless it is in a user's file.
+    clang::SourceLocation location;
+    ParseDiagnostic text;
+  };
+  /// An error, then its notes.
+  using Group = std::vector<Message>;
+
+  static const Message *firstUserMessage(const Group &group);
+
+  std::vector<Group> errors;
+};
+
+} // namespace kerf
+
+#endif // KERF_LIB_FRONTEND_DIAGNOSTICS_H

@@ -1,0 +1,207 @@
+#include "kerf/Frontend/Frontend.h"
+#include "Diagnostics.h"
+#include "Invocation.h"
+#include "MslTokenFilter.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Parse/Parser.h"
+#include "clang/Sema/EnterExpressionEvaluationContext.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace clang;
+
+namespace kerf {
+namespace {
+
+/// What a parse has learnt that would make the next one go better.
+struct Adjustments {
+  CudaHeaders headers = CudaHeaders::Prelude;
+  msl::Wrappers wrappers;
+};
+
+class DefinitionRecorder : public ASTConsumer {
+public:
+  explicit DefinitionRecorder(std::vector<Decl *> &definitions) : definitions(definitions) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    llvm::append_range(definitions, group);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl *function) override {
+    definitions.push_back(function);
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
+    definitions.push_back(variable);
+  }
+
+private:
+  std::vector<Decl *> &definitions;
+};
+
+class DirectiveRecorder : public PPCallbacks {
+public:
+  DirectiveRecorder(const SourceManager &sources, std::vector<SourceRange> &skipped,
+                    std::vector<std::string> &missing)
+      : sources(sources), skipped(skipped), missing(missing) {}
+
+  void SourceRangeSkipped(SourceRange range, SourceLocation) override {
+    if (!sources.isInSystemHeader(range.getBegin()))
+      skipped.push_back(range);
+  }
+  bool FileNotFound(StringRef name) override {
+    missing.push_back(name.str());
+    return false;
+  }
+
+private:
+  const SourceManager &sources;
+  std::vector<SourceRange> &skipped;
+  std::vector<std::string> &missing;
+};
+
+/// One parse of one file.
+class Unit : public ParsedFile {
+public:
+  Unit(StringRef path, StringRef text, const ParseOptions &options, const Adjustments &adjustments)
+      : suggested(adjustments) {
+    if (setUp(path, text, options, adjustments.headers)) {
+      parseFile(options, adjustments.wrappers);
+      if (options.target.isCUDA()) {
+        bool flawless = collector.empty();
+        collector.dropErrorsInHostCode(context());
+        if (!flawless)
+          suggestHeaders(options);
+      }
+    }
+    diagnostics = collector.report(path);
+  }
+
+  ArrayRef<ParseDiagnostic> errors() const override { return diagnostics; }
+  ASTContext &context() override { return instance->getASTContext(); }
+  Preprocessor &preprocessor() override { return instance->getPreprocessor(); }
+  ArrayRef<Token> tokens() const override { return userTokens; }
+  ArrayRef<SourceRange> skippedRanges() const override { return skipped; }
+  ArrayRef<Decl *> definitions() const override { return recorded; }
+  CompilerInstance &compiler() override { return *instance; }
+
+  bool lacksHeader() const { return !missingHeaders.empty(); }
+
+  Adjustments suggested;
+
+private:
+  bool setUp(StringRef path, StringRef text, const ParseOptions &options, CudaHeaders headers) {
+    DiagnosticOptions defaults;
+    auto engine = llvm::makeIntrusiveRefCnt<DiagnosticsEngine>(DiagnosticIDs::create(), defaults,
+                                                               &collector, false);
+    std::shared_ptr<CompilerInvocation> invocation =
+        createInvocation(path, options, headers, *engine);
+    if (!invocation)
+      return false;
+    invocation->getPreprocessorOpts().addRemappedFile(
+        path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+    instance = std::make_unique<CompilerInstance>(std::move(invocation));
+    instance->setVirtualFileSystem(createFileSystem(options));
+    instance->createDiagnostics(&collector, /*ShouldOwnClient=*/false);
+    if (!instance->createTarget())
+      return false;
+    if (options.target.isMSL())
+      instance->setTarget(msl::createTarget(instance->getTarget()));
+    instance->createFileManager();
+    instance->createSourceManager();
+    instance->createPreprocessor(TU_Complete);
+    if (!instance->InitializeSourceManager(FrontendInputFile(path, InputKind())))
+      return false;
+
+    Preprocessor &lexer = preprocessor();
+    lexer.setPredefines(lexer.getPredefines() + preamble(options, headers));
+    lexer.getBuiltinInfo().initializeBuiltins(lexer.getIdentifierTable(), lexer.getLangOpts());
+    lexer.addPPCallbacks(
+        std::make_unique<DirectiveRecorder>(lexer.getSourceManager(), skipped, missingHeaders));
+    instance->createASTContext();
+    if (options.target.isMSL())
+      context().setASTMutationListener(&msl::methodOverloadListener());
+    instance->setASTConsumer(std::make_unique<DefinitionRecorder>(recorded));
+    instance->createSema(TU_Complete, nullptr);
+    return true;
+  }
+
+  void parseFile(const ParseOptions &options, const msl::Wrappers &wrappers) {
+    Sema &sema = instance->getSema();
+    Preprocessor &lexer = preprocessor();
+    // The parser installs the pragma handlers, so it must exist before any token is read.
+    Parser parser(lexer, sema, /*SkipFunctionBodies=*/false);
+    const SourceManager &sources = lexer.getSourceManager();
+    lexer.setTokenWatcher([&](const Token &token) {
+      if (!token.isAnnotation() && token.isNot(tok::eof) &&
+          !sources.isInSystemHeader(token.getLocation()))
+        userTokens.push_back(token);
+    });
+    lexer.EnterMainSourceFile();
+    if (options.target.isMSL()) {
+      collector.observer = [this](const Diagnostic &error) {
+        msl::suggestWrappers(error, suggested.wrappers);
+      };
+      std::vector<Token> tokens;
+      do
+        lexer.Lex(tokens.emplace_back());
+      while (tokens.back().isNot(tok::eof));
+      filtered = msl::filterTokens(tokens, lexer, wrappers);
+      lexer.EnterTokenStream(filtered, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+    }
+    parser.Initialize();
+    EnterExpressionEvaluationContext evaluated(
+        sema, Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+    Parser::DeclGroupPtrTy group;
+    Sema::ModuleImportState state;
+    for (bool atEnd = parser.ParseFirstTopLevelDecl(group, state); !atEnd;
+         atEnd = parser.ParseTopLevelDecl(group, state))
+      if (group)
+        instance->getASTConsumer().HandleTopLevelDecl(group.get());
+    lexer.setTokenWatcher(nullptr);
+  }
+
+  void suggestHeaders(const ParseOptions &options) {
+    if (missingHeaders.empty() && suggested.headers == CudaHeaders::Prelude)
+      suggested.headers = CudaHeaders::PreludeAndHost;
+    else if (!collector.empty() &&
+             toolkitHasHeader(findCudaToolkit(options),
+                              missingHeaders.empty() ? "cuda.h" : missingHeaders.front()))
+      suggested.headers = CudaHeaders::Toolkit;
+  }
+
+  ErrorCollector collector;
+  std::vector<ParseDiagnostic> diagnostics;
+  std::vector<Token> userTokens;
+  /// The preprocessor keeps a pointer to these.
+  std::vector<Token> filtered;
+  std::vector<SourceRange> skipped;
+  std::vector<std::string> missingHeaders;
+  std::vector<Decl *> recorded;
+  std::unique_ptr<CompilerInstance> instance;
+};
+
+} // namespace
+
+std::unique_ptr<ParsedFile> parse(StringRef path, StringRef text, const ParseOptions &options) {
+  std::string source = text.str();
+  for (const std::string &kernel : options.instantiate)
+    source += "\n\ntemplate decltype(" + kernel + ") " + kernel + ";";
+  std::unique_ptr<Unit> previous;
+  // Adjustments only grow, and only so far, so this ends.
+  for (Adjustments adjustments;; adjustments = previous->suggested) {
+    auto unit = std::make_unique<Unit>(path, source, options, adjustments);
+    // If the toolkit was only a guess and did not help, the errors should not depend on having it.
+    if (adjustments.headers == CudaHeaders::Toolkit && !unit->errors().empty() &&
+        !previous->lacksHeader())
+      return previous;
+    if (unit->suggested.headers == adjustments.headers &&
+        unit->suggested.wrappers.size() == adjustments.wrappers.size())
+      return unit;
+    previous = std::move(unit);
+  }
+}
+
+} // namespace kerf

@@ -1,0 +1,216 @@
+#include "Invocation.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+
+namespace kerf {
+namespace {
+
+struct EmbeddedFile {
+  const char *path;
+  const char *text;
+};
+
+const EmbeddedFile preludes[] = {
+#include "Preludes.inc"
+};
+
+/// Headers whose contents the implicitly included prelude already has.
+const char *const subsumedHeaders[] = {
+    "cuda/builtin_types.h",
+    "cuda/channel_descriptor.h",
+    "cuda/cuda_profiler_api.h",
+    "cuda/cuda_runtime_api.h",
+    "cuda/cuda_surface_types.h",
+    "cuda/cuda_texture_types.h",
+    "cuda/device_atomic_functions.h",
+    "cuda/device_functions.h",
+    "cuda/device_launch_parameters.h",
+    "cuda/device_types.h",
+    "cuda/driver_functions.h",
+    "cuda/driver_types.h",
+    "cuda/host_defines.h",
+    "cuda/math_functions.h",
+    "cuda/surface_types.h",
+    "cuda/texture_types.h",
+    "cuda/vector_functions.h",
+    "cuda/vector_types.h",
+    "msl/metal_array",
+    "msl/metal_assert",
+    "msl/metal_atomic",
+    "msl/metal_common",
+    "msl/metal_compute",
+    "msl/metal_geometric",
+    "msl/metal_graphics",
+    "msl/metal_integer",
+    "msl/metal_limits",
+    "msl/metal_logging",
+    "msl/metal_math",
+    "msl/metal_matrix",
+    "msl/metal_numeric",
+    "msl/metal_pack",
+    "msl/metal_quadgroup",
+    "msl/metal_relational",
+    "msl/metal_simdgroup",
+    "msl/metal_simdgroup_matrix",
+    "msl/metal_texture",
+    "msl/metal_type_traits",
+    "msl/metal_types",
+    "msl/metal_uniform",
+    "msl/metal_utility",
+};
+
+const std::string preludeRoot = "/kerf-prelude/";
+
+using Arguments = std::vector<std::string>;
+
+bool isMacroArgument(StringRef argument) {
+  return argument.starts_with("-D") || argument.starts_with("-U");
+}
+
+std::vector<const char *> pointersTo(const Arguments &arguments) {
+  std::vector<const char *> pointers;
+  for (const std::string &argument : arguments)
+    pointers.push_back(argument.c_str());
+  return pointers;
+}
+
+Arguments commonArguments(const ParseOptions &options) {
+  Arguments arguments = {
+      "-w",       "-std=c++17",          "-fsyntax-only", "-Wno-c++11-narrowing", "-Wno-register",
+      "-isystem", preludeRoot + "common"};
+  if (options.executable)
+    arguments.emplace_back("-D__KERF_EXECUTABLE__");
+  for (StringRef argument : options.arguments) {
+    bool namesMetalVersion = argument.starts_with("-std=") && argument.contains("metal");
+    if (!isMacroArgument(argument) && !namesMetalVersion)
+      arguments.push_back(argument.str());
+  }
+  return arguments;
+}
+
+std::shared_ptr<clang::CompilerInvocation>
+mslInvocation(StringRef path, const ParseOptions &options, clang::DiagnosticsEngine &diagnostics) {
+  Arguments arguments = commonArguments(options);
+  // The host's triple lets kerf-run execute the same parse.
+  arguments.insert(arguments.end(),
+                   {"-triple", sys::getProcessTriple(), "-fgnuc-version=4.2.1", "-fdeclspec",
+                    "-fno-builtin", "-fno-rtti", "-fno-threadsafe-statics", "-nostdsysteminc",
+                    "-nobuiltininc", "-ffloat16-excess-precision=none",
+                    "-fbfloat16-excess-precision=none", "-isystem", preludeRoot + "msl",
+                    "-D__METAL_VERSION__=" + std::to_string(options.target.metal), "-x", "c++",
+                    path.str()});
+  auto invocation = std::make_shared<clang::CompilerInvocation>();
+  if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointersTo(arguments), diagnostics))
+    return nullptr;
+  return invocation;
+}
+
+std::shared_ptr<clang::CompilerInvocation> cudaInvocation(StringRef path,
+                                                          const ParseOptions &options,
+                                                          CudaHeaders headers,
+                                                          clang::DiagnosticsEngine &diagnostics) {
+  // Clang's driver is what knows where the host's headers are.
+  Arguments arguments = commonArguments(options);
+  arguments.insert(arguments.begin(), KERF_CLANG_PROGRAM);
+  arguments.insert(arguments.end(),
+                   {"-resource-dir", KERF_CLANG_RESOURCES, "--cuda-device-only", "-nocudainc",
+                    "-nocudalib", "--cuda-path=" + preludeRoot,
+                    "--cuda-gpu-arch=sm_" + std::to_string(options.target.sm), "-Xclang",
+                    "-target-sdk-version=12.9", "--cuda-feature=+ptx88", "-Wno-invalid-constexpr",
+                    "-Wno-missing-template-arg-list-after-template-kw",
+                    "-Wno-reserved-user-defined-literal", "-Wno-non-pod-varargs"});
+  if (headers == CudaHeaders::Toolkit) {
+    std::string include = findCudaToolkit(options) + "/include";
+    arguments.insert(arguments.end(), {"-isystem", include, "-isystem", include + "/cccl"});
+  } else {
+    arguments.insert(arguments.end(), {"-isystem", preludeRoot + "cuda"});
+  }
+  arguments.insert(arguments.end(), {"-x", "cuda", path.str()});
+  clang::CreateInvocationOptions driver;
+  driver.Diags = &diagnostics;
+  return clang::createInvocation(pointersTo(arguments), driver);
+}
+
+} // namespace
+
+bool toolkitHasHeader(StringRef toolkit, StringRef header) {
+  return !toolkit.empty() && (sys::fs::exists(toolkit + "/include/" + header) ||
+                              sys::fs::exists(toolkit + "/include/cccl/" + header));
+}
+
+std::string findCudaToolkit(const ParseOptions &options) {
+  if (!options.cudaPath.empty())
+    return options.cudaPath;
+  std::vector<std::string> candidates;
+  for (const char *variable : {"CUDA_PATH", "CUDA_HOME"})
+    if (std::optional<std::string> value = sys::Process::GetEnv(variable))
+      candidates.push_back(*value);
+  SmallString<128> nvcc;
+  if (ErrorOr<std::string> found = sys::findProgramByName("nvcc"))
+    if (!sys::fs::real_path(*found, nvcc))
+      candidates.push_back(sys::path::parent_path(sys::path::parent_path(nvcc)).str());
+  candidates.emplace_back("/usr/local/cuda");
+  for (const std::string &candidate : candidates)
+    if (toolkitHasHeader(candidate, "cuda_runtime.h"))
+      return candidate;
+  return "";
+}
+
+IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(const ParseOptions &options) {
+  auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  auto files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+  files->pushOverlay(memory);
+  for (const EmbeddedFile &file : preludes)
+    memory->addFile(preludeRoot + file.path, 0, MemoryBuffer::getMemBuffer(file.text));
+  for (const char *header : subsumedHeaders)
+    memory->addFile(preludeRoot + header, 0, MemoryBuffer::getMemBuffer(""));
+  for (const auto &[path, text] : options.overlays)
+    memory->addFile(path, 0, MemoryBuffer::getMemBufferCopy(text, path));
+  return files;
+}
+
+std::shared_ptr<clang::CompilerInvocation> createInvocation(StringRef path,
+                                                            const ParseOptions &options,
+                                                            CudaHeaders headers,
+                                                            clang::DiagnosticsEngine &diagnostics) {
+  std::shared_ptr<clang::CompilerInvocation> invocation =
+      options.target.isMSL() ? mslInvocation(path, options, diagnostics)
+                             : cudaInvocation(path, options, headers, diagnostics);
+  if (!invocation)
+    return nullptr;
+  // Clang's guess at a misspelt name would put code in the tree that the user did not write.
+  invocation->getLangOpts().SpellChecking = false;
+  invocation->getDiagnosticOpts().ErrorLimit = 0;
+  invocation->getFrontendOpts().DisableFree = false;
+  return invocation;
+}
+
+std::string preamble(const ParseOptions &options, CudaHeaders headers) {
+  std::string text;
+  if (options.target.isMSL())
+    text = "#include <metal_stdlib>\n";
+  else if (headers == CudaHeaders::Toolkit)
+    text = "#include <kerf_toolkit.h>\n";
+  else
+    text = "#include <cuda_runtime.h>\n";
+  if (headers == CudaHeaders::PreludeAndHost)
+    text += "#include <kerf/host_headers.h>\n";
+  for (StringRef argument : make_filter_range(options.arguments, isMacroArgument)) {
+    auto [name, value] = argument.drop_front(2).split('=');
+    if (argument.starts_with("-U"))
+      text += ("#undef " + name + "\n").str();
+    else
+      text += ("#define " + name + " " + (argument.contains('=') ? value : "1") + "\n").str();
+  }
+  return text + "#include <assert.h>\n";
+}
+
+} // namespace kerf

@@ -1,0 +1,46 @@
+// The command lines and the file system that Clang parses each language with.
+
+#ifndef KERF_LIB_FRONTEND_INVOCATION_H
+#define KERF_LIB_FRONTEND_INVOCATION_H
+
+#include "kerf/Frontend/Frontend.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
+namespace clang {
+class CompilerInvocation;
+class DiagnosticsEngine;
+} // namespace clang
+namespace llvm::vfs {
+class FileSystem;
+} // namespace llvm::vfs
+
+namespace kerf {
+
+/// What a CUDA file sees without including anything. Each costs more to parse than the one before.
+enum class CudaHeaders {
+  Prelude,
+  /// Also the C and C++ headers that nvcc includes unasked.
+  PreludeAndHost,
+  Toolkit,
+};
+
+/// The toolkit's root folder, or an empty string if there is none.
+std::string findCudaToolkit(const ParseOptions &options);
+bool toolkitHasHeader(llvm::StringRef toolkit, llvm::StringRef header);
+
+/// The disk, under the preludes and the overlays.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem(const ParseOptions &options);
+
+/// Reports to `diagnostics` and returns null if the user's arguments are wrong.
+std::shared_ptr<clang::CompilerInvocation> createInvocation(llvm::StringRef path,
+                                                            const ParseOptions &options,
+                                                            CudaHeaders headers,
+                                                            clang::DiagnosticsEngine &diagnostics);
+
+/// The directives that precede the file: the prelude, then the user's macros, which therefore
+/// cannot damage it.
+std::string preamble(const ParseOptions &options, CudaHeaders headers);
+
+} // namespace kerf
+
+#endif // KERF_LIB_FRONTEND_INVOCATION_H

@@ -1,0 +1,19 @@
+// Takes the place of the CUDA prelude in a file that needs the toolkit's own headers.
+
+#pragma once
+
+#include <kerf_runtime.h>
+
+// Clang makes these objects with properties. kerf wants the plain variables that nvcc has.
+#define threadIdx __clang_threadIdx
+#define blockIdx __clang_blockIdx
+#define blockDim __clang_blockDim
+#define gridDim __clang_gridDim
+#include <__clang_cuda_runtime_wrapper.h>
+#undef threadIdx
+#undef blockIdx
+#undef blockDim
+#undef gridDim
+
+extern const __device__ uint3 threadIdx, blockIdx;
+extern const __device__ dim3 blockDim, gridDim;
