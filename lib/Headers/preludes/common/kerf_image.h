@@ -19,7 +19,7 @@ template <class Channel>
 __KERF_DEVICE Channel *__kerf_texel(const __kerf_image *image, unsigned x, unsigned y, unsigned z) {
   if (x >= image->width || y >= image->height || z >= image->depth)
     return nullptr;
-  return (Channel *)image->texels + 4 * ((__SIZE_TYPE__(z) * image->height + y) * image->width + x);
+  return (Channel *)image->texels + 4 * (((__SIZE_TYPE__)z * image->height + y) * image->width + x);
 }
 
 __KERF_DEVICE inline int __kerf_address(int index, int extent, unsigned mode) {

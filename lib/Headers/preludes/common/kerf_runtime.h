@@ -28,6 +28,13 @@ __KERF_DEVICE __UINT64_TYPE__ __kerf_value_of(unsigned lane);
 __KERF_DEVICE void __kerf_fail(const char *message);
 }
 
+// Unlike __atomic_exchange_n, this takes floats.
+template <class T, class Value> __KERF_DEVICE Value __kerf_exchange(T *address, Value value, int) {
+  __remove_cv(T) stored = value, old;
+  __atomic_exchange(address, &stored, &old, __ATOMIC_RELAXED);
+  return old;
+}
+
 template <class T> __KERF_DEVICE unsigned __kerf_share(unsigned mask, T value) {
   __UINT64_TYPE__ bits = 0;
   *(T *)&bits = value;

@@ -32,8 +32,8 @@ template <class Update> __device__ unsigned __kerf_update(unsigned *address, Upd
   __CUDA_ATOMIC(atomicAdd##scope, double, __atomic_fetch_add) \
   __CUDA_ATOMIC(atomicSub##scope, int, __atomic_fetch_sub) \
   __CUDA_ATOMIC(atomicSub##scope, unsigned, __atomic_fetch_sub) \
-  __CUDA_ATOMIC_ON_WORDS(atomicExch##scope, __atomic_exchange_n) \
-  __CUDA_ATOMIC(atomicExch##scope, float, __atomic_exchange_n) \
+  __CUDA_ATOMIC_ON_WORDS(atomicExch##scope, __kerf_exchange) \
+  __CUDA_ATOMIC(atomicExch##scope, float, __kerf_exchange) \
   __CUDA_ATOMIC_ON_INTEGERS(atomicMin##scope, __atomic_fetch_min) \
   __CUDA_ATOMIC_ON_INTEGERS(atomicMax##scope, __atomic_fetch_max) \
   __CUDA_ATOMIC_ON_INTEGERS(atomicAnd##scope, __atomic_fetch_and) \

@@ -1,6 +1,10 @@
 // Intrinsics on one thread's values, barriers and fences.
 
-__device__ inline void __syncthreads() __KERF_BODY(__kerf_barrier(false, true, true))
+// Clang has this built in, and lets no one define it.
+__device__ void __syncthreads();
+#ifdef __KERF_EXECUTABLE__
+#define __syncthreads() __kerf_barrier(false, true, true)
+#endif
 __device__ inline int __syncthreads_count(int vote) __KERF_BODY(return __kerf_barrier(vote, true, true))
 __device__ inline int __syncthreads_or(int vote) __KERF_BODY(return __kerf_barrier(vote, true, true) != 0)
 __device__ inline int __syncthreads_and(int vote) __KERF_BODY(return __kerf_barrier(!vote, true, true) == 0)

@@ -137,8 +137,8 @@ __device__ inline long long llabs(long long x) { return abs(x); }
 template <class Float> __device__ __kerf_if_t<__is_floating_point(Float), Float> abs(Float x) { return fabs(x); }
 
 #define __CUDA_EXTREMES(Result, X, Y) \
-  __host__ __device__ inline Result min(X x, Y y) { return Result(y) < Result(x) ? Result(y) : Result(x); } \
-  __host__ __device__ inline Result max(X x, Y y) { return Result(x) < Result(y) ? Result(y) : Result(x); }
+  __host__ __device__ inline Result min(X x, Y y) { return (Result)y < (Result)x ? (Result)y : (Result)x; } \
+  __host__ __device__ inline Result max(X x, Y y) { return (Result)x < (Result)y ? (Result)y : (Result)x; }
 #define __CUDA_INTEGER_EXTREMES(Signed) \
   __CUDA_EXTREMES(Signed, Signed, Signed) \
   __CUDA_EXTREMES(unsigned Signed, unsigned Signed, unsigned Signed) \

@@ -38,10 +38,14 @@ typedef atomic<uint> atomic_uint;
 typedef atomic<ulong> atomic_ulong;
 typedef atomic<float> atomic_float;
 
+template <class T> decltype(atomic<T>::__value) *__word(const volatile atomic<T> *object) {
+  return &((atomic<T> *)object)->__value;
+}
+
 #define __MSL_ATOMIC_UPDATE(space, name, builtin, allowed) \
   template <class T> enable_if_t<sizeof(T) <= 4 && allowed, T> \
   name(volatile space atomic<T> *object, __exactly<T> operand, memory_order order) \
-      __KERF_BODY(return builtin(&object->__value, operand, __ATOMIC_RELAXED))
+      __KERF_BODY(return builtin(__word(object), operand, __ATOMIC_RELAXED))
 
 #define __MSL_ATOMICS(space) \
   __MSL_ATOMIC_UPDATE(space, atomic_fetch_add_explicit, __atomic_fetch_add, !__is_same(T, bool)) \
@@ -51,18 +55,18 @@ typedef atomic<float> atomic_float;
   __MSL_ATOMIC_UPDATE(space, atomic_fetch_xor_explicit, __atomic_fetch_xor, __is_integral(T)) \
   __MSL_ATOMIC_UPDATE(space, atomic_fetch_min_explicit, __atomic_fetch_min, __is_integral(T)) \
   __MSL_ATOMIC_UPDATE(space, atomic_fetch_max_explicit, __atomic_fetch_max, __is_integral(T)) \
-  __MSL_ATOMIC_UPDATE(space, atomic_exchange_explicit, __atomic_exchange_n, true) \
+  __MSL_ATOMIC_UPDATE(space, atomic_exchange_explicit, __kerf_exchange, true) \
   template <class T> enable_if_t<sizeof(T) <= 4, T> \
   atomic_load_explicit(const volatile space atomic<T> *object, memory_order order) \
-      __KERF_BODY(return __atomic_load_n(&object->__value, __ATOMIC_RELAXED)) \
+      __KERF_BODY(decltype(atomic<T>::__value) seen; __atomic_load(__word(object), &seen, __ATOMIC_RELAXED); return seen) \
   template <class T> enable_if_t<sizeof(T) <= 4> \
   atomic_store_explicit(volatile space atomic<T> *object, __exactly<T> value, memory_order order) \
-      __KERF_BODY(__atomic_store_n(&object->__value, value, __ATOMIC_RELAXED)) \
+      __KERF_BODY(decltype(atomic<T>::__value) stored = value; __atomic_store(__word(object), &stored, __ATOMIC_RELAXED)) \
   template <class T> enable_if_t<sizeof(T) <= 4, bool> \
   atomic_compare_exchange_weak_explicit(volatile space atomic<T> *object, thread __exactly<T> *expected, \
                                         __exactly<T> desired, memory_order success, memory_order failure) \
       __KERF_BODY(decltype(atomic<T>::__value) seen = *expected, wanted = desired; \
-                  bool stored = __atomic_compare_exchange(&object->__value, &seen, &wanted, true, \
+                  bool stored = __atomic_compare_exchange(__word(object), &seen, &wanted, true, \
                                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
                   *expected = seen; \
                   return stored)
