@@ -1,7 +1,11 @@
 #include "kerf/Analysis/Races.h"
+#include "Judge.h"
+#include "kerf/Dialect/Program.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace kerf;
+using namespace kerf::races;
 
 std::optional<PromoteMode> kerf::parsePromoteMode(StringRef text) {
   return llvm::StringSwitch<std::optional<PromoteMode>>(text)
@@ -9,4 +13,59 @@ std::optional<PromoteMode> kerf::parsePromoteMode(StringRef text) {
       .Case("proven", PromoteMode::Proven)
       .Case("none", PromoteMode::None)
       .Default(std::nullopt);
+}
+
+/// A twin that kerf-coarsen made runs the body of its original, which is judged in its place.
+static bool isTwin(FuncOp kernel, const llvm::StringSet<> &kernelNames) {
+  StringRef original = kernel.getSourceName().rtrim("0123456789");
+  SmallVector<ParamOp, 8> params = kernel.getParams();
+  return !params.empty() && params.back().getName() == "kerf_grid" &&
+         original.consume_back("_coarse") && kernelNames.contains(original);
+}
+
+/// Keeps one of what several launches have each found, and of that a proven one if there is any.
+static void removeRepeats(KernelRaces &races) {
+  std::map<std::pair<Operation *, SmallVector<Operation *>>, size_t> positions;
+  std::vector<Promotion> promotions;
+  for (Promotion &promotion : races.promotions) {
+    SmallVector<Operation *> path(promotion.path.begin(), promotion.path.end());
+    auto [entry, isNew] = positions.try_emplace({promotion.store, path}, promotions.size());
+    if (isNew)
+      promotions.push_back(std::move(promotion));
+    else if (promotion.proven && !promotions[entry->second].proven)
+      promotions[entry->second] = std::move(promotion);
+  }
+  races.promotions = std::move(promotions);
+
+  std::set<std::tuple<Operation *, Diag, std::optional<Severity>>> given;
+  llvm::erase_if(races.findings, [&](const Finding &finding) {
+    return !given.emplace(finding.op, finding.diag, finding.severity).second;
+  });
+}
+
+ArrayRef<KernelRaces> RaceAnalysis::kernels(PromoteMode mode) {
+  auto [entry, isNew] = results.try_emplace(mode);
+  if (!isNew)
+    return entry->second;
+  mlir::SymbolTable symbols(module);
+  AccessFinder finder(module, symbols);
+  ModelBuilder builder(symbols);
+  SmallVector<FuncOp> all = kernelsOf(module);
+  llvm::StringSet<> names;
+  for (FuncOp kernel : all)
+    names.insert(kernel.getSourceName());
+
+  for (FuncOp kernel : all) {
+    KernelRaces &races = entry->second.emplace_back(KernelRaces{kernel});
+    if (isTwin(kernel, names))
+      continue;
+    // The launcher of a twin takes the original's address, but launches it as its caller asks.
+    SmallVector<LaunchOp> launches(finder.launchesOf(kernel));
+    if (names.contains((kernel.getSourceName() + "_coarse").str()))
+      llvm::erase_if(launches, [](LaunchOp launch) { return launch.getArguments().empty(); });
+    for (const Launch &launch : launchesToCheck(kernel, launches, symbols))
+      Judge(*builder.build(kernel, launch, true), mode, races).run();
+    removeRepeats(races);
+  }
+  return entry->second;
 }

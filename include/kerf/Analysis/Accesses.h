@@ -68,7 +68,7 @@ struct Access {
   std::optional<int64_t> end;
   /// The byte offset is `residue` plus a multiple of `stride`, which is 0 for a constant.
   int64_t stride = 1, residue = 0;
-  /// For a write: it is proved that no two threads of one block use the same address here, if the
+  /// For an update: it is proved that no two threads of one block use the same address here, if the
   /// block has only the axes that the kernel reads.
   bool distinctInBlock = false;
 

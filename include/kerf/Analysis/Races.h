@@ -28,15 +28,9 @@ struct Promotion {
   /// On this path the pointer may also be to private memory, where an atomic is illegal.
   bool mayBePrivate = false;
   std::string buffer;
-  /// A clause for the remark: "threads 0 and 1 of block 0 both update 'total'", or "threads may
-  /// update the same element of 'hist', depending on the data".
+  /// A clause for the remark: "thread 0 of block 0 and thread 0 of block 1 both update 'total'", or
+  /// "threads may update the same element of 'hist', depending on the data".
   std::string reason;
-  /// For a location of under four bytes: another thread may meanwhile store plainly to another byte
-  /// of its word. A compare-exchange on the word preserves that store.
-  bool neighboursAreWritten = false;
-  /// Some access that cannot be ordered with it reads the location or uses its old value. If not,
-  /// only the final value matters.
-  bool observed = false;
 };
 
 /// A diagnostic that kerf-check-races is to give.

@@ -1,0 +1,166 @@
+// Accesses that mean more together than apart: the idioms around atomics that are harmless, and the
+// pairs of steps that stay wrong when each step is made atomic.
+
+#include "Judge.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace kerf;
+using namespace kerf::races;
+
+/// How many accesses before or after one are searched for its companions.
+static constexpr size_t window = 48;
+
+static ArrayRef<Event> around(const Model &model, const Event &event) {
+  size_t index = &event - model.events.data(), first = index - std::min(index, window);
+  return ArrayRef(model.events).drop_front(first).take_front(index - first + window);
+}
+
+static bool sameAddress(const Event &left, const Event &right) {
+  return left.buffer == right.buffer && left.footprint.offset == right.footprint.offset &&
+         left.footprint.rows == right.footprint.rows;
+}
+
+static bool isExtremum(std::optional<AtomicKind> kind) {
+  return kind >= AtomicKind::Min && kind <= AtomicKind::StoreIfGreater;
+}
+
+static bool isCompareExchange(const Event &event) {
+  return event.kind == AccessKind::AtomicModify && !event.atomic;
+}
+
+/// Whether `read` only seeds a compare-exchange, or lets the thread skip one or an atomic extremum.
+static bool servesAtomic(const Model &model, const Event &read) {
+  bool serves = false;
+  for (const Event &event : around(model, read)) {
+    if (event.order <= read.order || !event.writes())
+      continue;
+    if (sameAddress(read, event) && (isCompareExchange(event) || isExtremum(event.atomic)))
+      serves |= model.mentions(event.guard, read.found) ||
+                (isCompareExchange(event) && model.mentions(event.value, read.found));
+    else if (!serves && event.value && model.mentions(event.value, read.found))
+      return false;
+  }
+  return serves;
+}
+
+/// Takes back the rounding of an address down to its word.
+static void narrow(Terms &terms, Footprint &footprint) {
+  for (auto [part, weight] : Polynomial(footprint.offset).parts) {
+    if (!part->is(Kind::Mod) || weight >= 0 ||
+        !part->arguments[1]->equals(footprint.size / -weight))
+      continue;
+    bool ofAddress = false;
+    visitTerms(part, [&](Term inner) { return !(ofAddress |= inner->is(Kind::Base)); });
+    if (ofAddress) {
+      footprint.offset = terms.sub(footprint.offset, terms.mul(part, weight));
+      footprint.size = 1;
+      return;
+    }
+  }
+}
+
+void races::excuseAtomicIdioms(Model &model) {
+  std::vector<bool> hasAtomics(model.buffers.size());
+  for (const Event &event : model.events)
+    hasAtomics[event.buffer] = hasAtomics[event.buffer] || event.isAtomic();
+  for (Event &event : model.events)
+    if (hasAtomics[event.buffer] && event.kind == AccessKind::Read && !event.update &&
+        event.found && servesAtomic(model, event))
+      event.kind = AccessKind::AtomicRead;
+  for (Event &event : model.events)
+    if (event.isAtomic())
+      narrow(model.terms, event.footprint);
+}
+
+/// The write by which threads compete for the minimum or maximum that `source` reads, if
+/// `condition` says who won.
+const Event *Judge::contestOf(const Event &source, const Event &store, Term condition) {
+  for (const Event &rival : around(model, source)) {
+    if (!rival.writes() || &rival == &store || rival.rewritesVector ||
+        !sameAddress(rival, source) || sameAddress(rival, store) || rival.direction)
+      continue;
+    bool isLoop = isCompareExchange(rival) && !rival.loops.empty() && !rival.value->isFixed();
+    if (isLoop)
+      return &rival;
+    if (!rival.value || !rival.value->has(Varying))
+      continue;
+    if (isExtremum(rival.atomic) ||
+        (rival.update && isExtremum(model.updates[*rival.update].update->kind)))
+      return &rival;
+    // `if (value > *best) *best = value;`
+    bool storesCompared = llvm::all_of(Polynomial(rival.value).parts, [&](auto part) {
+      return part.first != source.found && model.mentions(condition, part.first);
+    });
+    if (rival.kind != AccessKind::Modify && rival.kind != AccessKind::AtomicModify &&
+        storesCompared && llvm::is_contained(conjunctsOf(rival.guard), condition))
+      return &rival;
+  }
+  return nullptr;
+}
+
+/// A thread's own value, stored to a common place because it won a minimum or maximum.
+void Judge::findWinners() {
+  for (const Event &store : model.events) {
+    bool overwrites = (store.kind == AccessKind::Write && !store.update) ||
+                      store.atomic == AtomicKind::Store || store.atomic == AtomicKind::Exchange;
+    if (!overwrites || store.rewritesVector || store.afterWait || !store.guard->has(OnSignal) ||
+        !store.value->has(Varying) || blamed.contains(store.op) ||
+        isAllowedAt(store, Diag::DataRace))
+      continue;
+    const Event *contest = nullptr;
+    for (Term condition : conjunctsOf(store.guard)) {
+      if (!condition->has(OnSignal) || condition->is(Kind::Zero) || condition->is(Kind::NonZero))
+        continue;
+      for (const Event &source : around(model, store))
+        if (!contest && source.order < store.order && source.found && source.found->has(OnSignal) &&
+            !sameAddress(source, store) && model.mentions(condition, source.found) &&
+            !model.mentions(store.footprint.offset, source.found))
+          contest = contestOf(source, store, condition);
+    }
+    if (!contest || isAllowedAt(*contest, Diag::DataRace) || !prover.collisions(*contest, *contest))
+      continue;
+    unsigned pairings = prover.collisions(store, store, AnyBlock, true);
+    std::optional<Witness> witness =
+        pairings ? witnesses.findRace(store, store, {pairings, true, true}) : std::nullopt;
+    // Where one key picks both places, any two threads with equal keys are a witness.
+    auto keysOf = [](const Event &event) {
+      llvm::SmallSetVector<Term, 2> keys;
+      visitTerms(event.footprint.offset, [&](Term term) {
+        bool isKey = term->ownTraits & OnData;
+        if (isKey)
+          keys.insert(term);
+        return !isKey;
+      });
+      return keys;
+    };
+    bool shareKey =
+        store.addressHas(OnData) && !store.addressHas(Vague) && keysOf(store) == keysOf(*contest);
+    if (witness || (pairings && shareKey))
+      reportWinner(store, *contest, witness);
+  }
+}
+
+/// `*p *= a; *p += x;` gives what no order of the threads could, even if each step is atomic.
+void Judge::findMixedUpdates(const Events &events) {
+  auto kindOf = [&](const Event &event) {
+    return event.update ? model.updates[*event.update].update->kind : event.atomic;
+  };
+  auto adds = [&](const Event &event) {
+    return kindOf(event) == AtomicKind::Add || kindOf(event) == AtomicKind::Sub;
+  };
+  for (const Event *scaling : events) {
+    if (!scaling->writes() || kindOf(*scaling) < AtomicKind::Mul ||
+        kindOf(*scaling) > AtomicKind::Shr)
+      continue;
+    for (const Event &adding : around(model, *scaling)) {
+      if (!adding.writes() || !adds(adding) || !sameAddress(adding, *scaling) ||
+          adding.phase.block != scaling->phase.block || adding.loops != scaling->loops ||
+          blamed.contains(scaling->op) || !(isPromoted(adding) || isPromoted(*scaling)) ||
+          isAllowedAt(adding, Diag::DataRace) || isAllowedAt(*scaling, Diag::DataRace) ||
+          prover.isContradiction(terms.all({adding.guard, scaling->guard})))
+        continue;
+      const Collision &collision = collisions[*(isPromoted(adding) ? adding : *scaling).update];
+      reportMixedUpdates(*scaling, adding, collision.witness ? &*collision.witness : nullptr);
+    }
+  }
+}

@@ -1,0 +1,225 @@
+// The treatment of each pair of accesses that may collide.
+
+#include "Judge.h"
+#include "kerf/Dialect/Program.h"
+
+using namespace kerf;
+using namespace kerf::races;
+
+/// More errors than this in one kernel are mostly echoes of the first ones.
+static constexpr unsigned maxErrors = 8;
+
+Judge::Judge(Model &model, PromoteMode mode, KernelRaces &result)
+    : model(model), terms(model.terms), mode(mode), result(result),
+      language(sourceLanguage(model.kernel->getParentOfType<ModuleOp>())), prover(model),
+      witnesses(model), standings(model.events.size(), Standing::Open) {}
+
+void Judge::run() {
+  excuseAtomicIdioms(model);
+  std::vector<Events> byBuffer(model.buffers.size());
+  for (const Event &event : model.events)
+    if (event.kind != AccessKind::Opaque)
+      byBuffer[event.buffer].push_back(&event);
+
+  checkBarriers();
+  for (const Events &events : byBuffer)
+    findLostUpdates(events);
+  findWinners();
+  for (const Events &events : byBuffer) {
+    findRaces(events);
+    findMixedUpdates(events);
+  }
+  concludeUpdates();
+  checkSingleBlock();
+  reportGaps();
+}
+
+bool Judge::isAllowedAt(const Point &point, Diag diag) const {
+  return isAllowed(point.op, diag) ||
+         llvm::any_of(model.paths[point.path], [&](CallOp call) { return isAllowed(call, diag); });
+}
+
+bool Judge::isPromoted(const Event &event) const {
+  auto found = event.update ? collisions.find(*event.update) : collisions.end();
+  return found != collisions.end() && !isAllowedAt(*found->second.own, Diag::LostUpdate) &&
+         (mode == PromoteMode::Possible || (mode == PromoteMode::Proven && found->second.witness));
+}
+
+/// Whether an atomic can stand for it.
+static bool canBeAtomic(const Event &event) { return event.update || event.isAtomic(); }
+
+static std::vector<const Event *> select(ArrayRef<const Event *> events,
+                                         llvm::function_ref<bool(const Event &)> wanted) {
+  std::vector<const Event *> chosen;
+  llvm::copy_if(events, std::back_inserter(chosen), [&](const Event *e) { return wanted(*e); });
+  return chosen;
+}
+
+/// Whether the two do no harm if their values are equal.
+static bool storesValues(const Event &first, const Event &second) {
+  if (first.rewritesVector)
+    return true;
+  return llvm::all_of(ArrayRef{&first, &second}, [](const Event *event) {
+    return !event->update && event->value &&
+           (event->kind == AccessKind::Write || event->kind == AccessKind::AtomicWrite);
+  });
+}
+
+/// Tries the proofs that cost more or assume more.
+unsigned Judge::refine(const Event &first, const Event &second, unsigned pairings) {
+  if (first.rewritesVector != second.rewritesVector)
+    return 0;
+  bool unequalValues = storesValues(first, second);
+  if (unequalValues)
+    pairings = prover.collisions(first, second, pairings, true);
+  if (!pairings || llvm::all_of(model.launch.block, [](int64_t extent) { return extent; }))
+    return pairings;
+  Term implied = witnesses.scenarios().impliedBlock(first.buffer);
+  if (!implied || prover.collisions(first, second, pairings, unequalValues, implied))
+    return pairings;
+  if (!std::exchange(assumedBlock, true))
+    reportAssumedBlock(first, witnesses.scenarios().tileOf(first.buffer));
+  return 0;
+}
+
+void Judge::noteLostUpdate(const Event &first, const Event &second, unsigned pairings) {
+  if ((!first.update && !second.update) || !(pairings = refine(first, second, pairings)))
+    return;
+  std::optional<Witness> witness =
+      witnesses.findRace(first, second, {pairings, first.rewritesVector});
+  for (auto [own, other] : {std::pair(&first, &second), std::pair(&second, &first)}) {
+    if (own->update && !collisions[*own->update].witness)
+      collisions[*own->update] = {own, other, witness};
+    if (witness)
+      std::swap(witness->first, witness->second);
+  }
+}
+
+/// An update must become atomic if it collides with an update or an atomic.
+void Judge::findLostUpdates(const Events &events) {
+  if (llvm::none_of(events, [](const Event *event) { return event->update; }))
+    return;
+  Events writers = select(events, [](const Event &e) { return canBeAtomic(e) && e.writes(); });
+  Events readers = select(events, [](const Event &e) { return canBeAtomic(e) && !e.writes(); });
+  auto settled = [&](const Event &event) {
+    auto found = event.update ? collisions.find(*event.update) : collisions.end();
+    return !event.update ||
+           (found != collisions.end() && (found->second.witness || mode == PromoteMode::Possible ||
+                                          event.addressHas(OnData | Vague)));
+  };
+  auto note = [&](const Event &first, const Event &second, unsigned pairings) {
+    noteLostUpdate(first, second, pairings);
+  };
+  findCollidingPairs(prover, terms, writers, writers, settled, note);
+  findCollidingPairs(prover, terms, writers, readers, settled, note);
+}
+
+/// What is left is a race that involves a plain access.
+void Judge::findRaces(const Events &events) {
+  Events writers = select(events, [](const Event &e) { return !canBeAtomic(e) && e.writes(); });
+  Events readers = select(events, [](const Event &e) { return !canBeAtomic(e) && !e.writes(); });
+  Events updates = select(events, [](const Event &e) { return canBeAtomic(e) && e.writes(); });
+  Events others = select(events, [](const Event &e) { return canBeAtomic(e) && !e.writes(); });
+  auto settled = [&](const Event &event) {
+    return errors >= maxErrors || standingOf(event) == Standing::Reported ||
+           (standingOf(event) == Standing::Possible &&
+            (event.addressHas(OnData | Vague) || witnesses.isExhausted()));
+  };
+  auto judge = [&](const Event &first, const Event &second, unsigned pairings) {
+    judgePair(first, second, pairings);
+  };
+  findCollidingPairs(prover, terms, writers, updates, settled, judge);
+  findCollidingPairs(prover, terms, updates, readers, settled, judge);
+  findCollidingPairs(prover, terms, writers, readers, settled, judge);
+  findCollidingPairs(prover, terms, writers, writers, settled, judge);
+  findCollidingPairs(prover, terms, writers, others, settled, judge);
+}
+
+/// `first` writes.
+void Judge::judgePair(const Event &first, const Event &second, unsigned pairings) {
+  auto conclude = [&](Standing standing) {
+    for (const Event *event : {&first, &second})
+      standingOf(*event) = std::max(standingOf(*event), standing);
+  };
+  if (isAllowedAt(first, Diag::DataRace) || isAllowedAt(second, Diag::DataRace) ||
+      !(pairings = refine(first, second, pairings)))
+    return;
+  if (blamed.contains(first.op))
+    return conclude(Standing::Reported);
+  if (auto witness = witnesses.findRace(first, second, {pairings, storesValues(first, second)})) {
+    reportRace(first, second, *witness);
+    return conclude(Standing::Reported);
+  }
+  if (standingOf(first) == Standing::Open || isPromoted(first) || isPromoted(second))
+    reportPossibleRace(first, second);
+  conclude(Standing::Possible);
+}
+
+void Judge::concludeUpdates() {
+  std::map<unsigned, Events> stores;
+  for (const Event &event : model.events)
+    if (event.update && collisions.contains(*event.update))
+      stores[*event.update].push_back(&event);
+  for (const auto &[index, collision] : collisions) {
+    const Events &members = stores[index];
+    if (llvm::any_of(members, [&](const Event *e) { return isAllowedAt(*e, Diag::LostUpdate); }))
+      continue;
+    if (!isPromoted(*collision.own)) {
+      reportUnrepaired(collision);
+      continue;
+    }
+    const UpdateUse &use = model.updates[index];
+    const Buffer &buffer = model.buffers[collision.own->buffer];
+    Promotion promotion{.store = use.update->store,
+                        .path = model.paths[use.path],
+                        .proven = collision.witness.has_value(),
+                        .space = buffer.space,
+                        .buffer = buffer.name,
+                        .reason = reasonFor(collision)};
+    for (const Event *member : members) {
+      promotion.mayBePrivate |= member->mayBePrivate;
+      if (model.buffers[member->buffer].space != buffer.space)
+        promotion.space = Space::Generic;
+    }
+    result.promotions.push_back(std::move(promotion));
+  }
+}
+
+/// A second block would repeat every access, which matters unless it only stores the same again.
+void Judge::checkSingleBlock() {
+  if (!model.launch.assumesSingleBlock || errors)
+    return;
+  std::vector<bool> isRead(model.buffers.size());
+  for (const Event &event : model.events)
+    isRead[event.buffer] = isRead[event.buffer] || event.kind != AccessKind::Write;
+  for (const Event &event : model.events) {
+    const Buffer &buffer = model.buffers[event.buffer];
+    if (!event.writes() || event.isAtomic() || isPromoted(event) || !isRead[event.buffer] ||
+        event.kind == AccessKind::Opaque || buffer.space == Space::Threadgroup)
+      continue;
+    result.findings.push_back(
+        findingAt(event, Diag::SingleBlock,
+                  "'" + model.kernel.getSourceName() +
+                      "' does not read its block's index, so it is taken to run as one block; more "
+                      "blocks would race on '" +
+                      buffer.name + "'"));
+    return;
+  }
+}
+
+void Judge::reportGaps() {
+  std::vector<Gap> gaps = model.gaps;
+  bool anyWritten = llvm::any_of(model.events, std::mem_fn(&Event::writes));
+  auto stray = llvm::find_if(model.events, [&](const Event &event) {
+    return model.buffers[event.buffer].unknown && anyWritten;
+  });
+  if (stray != model.events.end())
+    gaps.push_back({stray->op, stray->path, "the target of this pointer"});
+  if (prover.isExhausted() || model.isCutShort)
+    gaps.push_back({model.kernel, 0, "all of this kernel within the budget of steps"});
+  for (const Gap &gap : gaps)
+    if (Point point{gap.op, gap.path}; !isAllowedAt(point, Diag::NotAnalysed))
+      result.findings.push_back(findingAt(point, Diag::NotAnalysed,
+                                          "kerf cannot analyse " + gap.what + ", so races in '" +
+                                              model.kernel.getSourceName() + "' may be missed"));
+}

@@ -1,0 +1,450 @@
+// What the linear problem is told about products, quotients, bits, loops and tickets.
+
+#include "Problem.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace kerf;
+using namespace kerf::races;
+
+/// Beyond these a problem gets no more lemmas, which only makes it harder to refute.
+static constexpr size_t maxUnknowns = 128, maxRadixLemmas = 48, maxPartners = 8;
+
+namespace {
+
+class Poser {
+public:
+  explicit Poser(Model &model) : model(model), terms(model.terms) {}
+  Problem pose(Term core, Term context);
+
+private:
+  void state(Term fact);
+  void noteUnknowns(Term term);
+  void defineUnknowns();
+  void define(Term atom);
+  void defineProduct(Term product);
+  void defineQuotient(Term quotient);
+  void defineBits(Term atom);
+  void defineSite(Term atom);
+  void relate(Term first, Term second);
+  void relateTickets(Term first, Term second);
+  void relateXors(Term first, Term second);
+  void splitDigits(Term predicate, bool constantRadices);
+  void splitPolynomial(Term polynomial, unsigned depth);
+  void stateRadixLemma(Term radix, Term digit);
+  void boundQuotients();
+  Term instantiate(Term atom, Term term, Term lastRound = nullptr);
+  Term anyArgumentDiffers(Term first, Term second, size_t count);
+  const Event *bumpOf(Term ticket);
+  Term implies(Term condition, Term consequence) {
+    return terms.any({terms.negate(condition), consequence});
+  }
+  Term iff(Term left, Term right) {
+    return terms.all({implies(left, right), implies(right, left)});
+  }
+
+  Model &model;
+  Terms &terms;
+  Problem problem;
+  size_t defined = 0;
+  bool inCore = true;
+  llvm::DenseSet<Term> assumedPositive;
+  llvm::DenseSet<std::pair<Term, Term>> radixLemmas;
+  SmallVector<Term> comparisons;
+  std::map<std::pair<Kind, int64_t>, SmallVector<Term>> families;
+};
+
+} // namespace
+
+void Poser::state(Term fact) {
+  for (Term conjunct : conjunctsOf(fact))
+    if (problem.facts.insert(conjunct))
+      visitTerms(conjunct, [&](Term part) {
+        if (part->is(Kind::All) || part->is(Kind::Any))
+          return true;
+        if (!part->isConstant())
+          noteUnknowns(part->arguments[0]);
+        return false;
+      });
+}
+
+void Poser::noteUnknowns(Term term) {
+  for (auto [part, weight] : Polynomial(term).parts)
+    problem.unknowns.insert({part, problem.unknowns.size()});
+}
+
+void Poser::defineUnknowns() {
+  for (; defined < problem.unknowns.size() && problem.unknowns.size() < maxUnknowns; ++defined) {
+    Term atom = problem.unknowns.begin()[defined].first;
+    define(atom);
+    if (atom->arguments.empty() || atom->isPredicate() || atom->is(Kind::Product) ||
+        atom->is(Kind::Select))
+      continue;
+    int64_t family = atom->is(Kind::Ticket) ? 0
+                     : atom->isIndex()      ? atom->value % mirrored
+                                            : atom->value;
+    SmallVector<Term> &relatives = families[{atom->kind, family}];
+    for (Term relative : ArrayRef(relatives).take_front(maxPartners))
+      relate(relative, atom);
+    relatives.push_back(atom);
+  }
+}
+
+void Poser::define(Term atom) {
+  ArrayRef<Term> arguments = atom->arguments;
+  auto isEither = [&](Term condition, Term whenTrue, Term whenFalse) {
+    state(terms.any({terms.all({condition, terms.equal(atom, whenTrue)}),
+                     terms.all({terms.negate(condition), terms.equal(atom, whenFalse)})}));
+  };
+  if (atom->isPredicate()) {
+    // Compared with a constant, a predicate would fold back into itself.
+    Term number = terms.atom(Kind::Function, 0, atom, boolean);
+    state(terms.equal(atom, number));
+    return state(iff(atom, terms.nonZero(number)));
+  }
+  switch (atom->kind) {
+  case Kind::Thread:
+  case Kind::Block:
+    return state(terms.less(atom, arguments[0]));
+  case Kind::GridSize:
+    return state(terms.atMost(atom, arguments[0]));
+  case Kind::Product:
+    return defineProduct(atom);
+  case Kind::Div:
+  case Kind::Mod:
+    return defineQuotient(atom);
+  case Kind::Min:
+  case Kind::Max:
+    for (Term argument : arguments)
+      state(atom->is(Kind::Min) ? terms.atMost(atom, argument) : terms.atMost(argument, atom));
+    return state(terms.any({terms.equal(atom, arguments[0]), terms.equal(atom, arguments[1])}));
+  case Kind::Select:
+    return isEither(arguments[0], arguments[1], arguments[2]);
+  case Kind::BitAnd:
+  case Kind::BitOr:
+  case Kind::BitXor:
+    return defineBits(atom);
+  case Kind::Carried:
+  case Kind::Trips:
+    return defineSite(atom);
+  default:
+    return;
+  }
+}
+
+/// Sizes and strides are assumed to be positive.
+static bool isSize(Term factor) {
+  return factor->isFixed() && !factor->range.within(boolean) && !factor->is(Kind::Select) &&
+         !factor->is(Kind::Mod) && !factor->is(Kind::BitAnd);
+}
+
+void Poser::defineProduct(Term product) {
+  constexpr int64_t smallBound = 64;
+  for (Term factor : product->arguments) {
+    noteUnknowns(factor);
+    if (!product->isFixed() && isSize(factor) && assumedPositive.insert(factor).second)
+      state(terms.nonNegative(terms.add(factor, -1)));
+  }
+  auto lowOf = [&](Term factor) {
+    return assumedPositive.contains(factor) ? std::max<int64_t>(factor->range.low, 1)
+                                            : factor->range.low;
+  };
+  // The bounds of one factor bound the product by multiples of the others.
+  for (Term factor : product->arguments) {
+    Term rest = terms.factorOut(product, factor).first;
+    bool restIsNatural =
+        llvm::all_of(factorsOf(rest), [&](Term other) { return lowOf(other) >= 0; });
+    Term condition = restIsNatural ? terms.truth(true) : terms.nonNegative(rest);
+    if (!restIsNatural && rest->is(Kind::Product))
+      continue;
+    if (std::abs(lowOf(factor)) <= smallBound)
+      state(implies(condition, terms.atMost(terms.mul(rest, lowOf(factor)), product)));
+    if (std::abs(factor->range.high) <= smallBound)
+      state(implies(condition, terms.atMost(product, terms.mul(rest, factor->range.high))));
+  }
+}
+
+void Poser::defineQuotient(Term atom) {
+  Term dividend = atom->arguments[0], divisor = atom->arguments[1];
+  Term quotient = terms.div(dividend, divisor), remainder = terms.mod(dividend, divisor);
+  Term isPositive = terms.nonNegative(terms.add(divisor, -1));
+  Term meaning =
+      terms.all({terms.equal(dividend, terms.add(terms.mul(divisor, quotient), remainder)),
+                 terms.less(remainder, divisor)});
+  state(divisor->isFixed() ? terms.all({isPositive, meaning}) : implies(isPositive, meaning));
+  if (!atom->is(Kind::Div))
+    return;
+  problem.digits.insert(atom);
+  if (!divisor->isConstant())
+    stateRadixLemma(divisor, atom);
+}
+
+void Poser::defineBits(Term atom) {
+  Term left = atom->arguments[0], right = atom->arguments[1];
+  Term common = terms.bitAnd(left, right);
+  if (!atom->is(Kind::BitAnd))
+    return state(terms.equal(
+        atom, terms.sub(terms.add(left, right), terms.mul(common, atom->is(Kind::BitOr) ? 1 : 2))));
+  for (Term operand : {left, right})
+    state(implies(terms.nonNegative(operand),
+                  terms.all({terms.nonNegative(atom), terms.atMost(atom, operand)})));
+}
+
+/// `term`, which belongs to the site of `atom`, for the thread and the rounds that the atom names.
+Term Poser::instantiate(Term atom, Term term, Term lastRound) {
+  Substitution names;
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    if (!model.block[axis]->isConstant())
+      names[model.block[axis]] = atom->arguments[axis];
+    if (!model.thread[axis]->isConstant())
+      names[model.thread[axis]] = atom->arguments[3 + axis];
+  }
+  ArrayRef<Term> rounds = atom->arguments.drop_front(6);
+  for (auto [depth, round] : llvm::enumerate(rounds))
+    names[terms.round(depth)] = lastRound && depth + 1 == rounds.size() ? lastRound : round;
+  return terms.substitute(term, names);
+}
+
+void Poser::defineSite(Term atom) {
+  const Site site = model.sites[atom->value];
+  if (site.perWarp)
+    return;
+  if (atom->is(Kind::Trips)) {
+    if (site.next->has(OnData | Vague))
+      return;
+    state(terms.negate(instantiate(atom, site.next, atom)));
+    state(terms.any({terms.zero(atom), instantiate(atom, site.next, terms.add(atom, -1))}));
+  } else if (!site.initial->has(OnData | Vague)) {
+    state(implies(terms.zero(atom->arguments.back()),
+                  terms.equal(atom, instantiate(atom, site.initial))));
+  }
+}
+
+Term Poser::anyArgumentDiffers(Term first, Term second, size_t count) {
+  SmallVector<Term> differences;
+  for (auto [left, right] : llvm::zip(first->arguments.take_front(count), second->arguments))
+    differences.push_back(terms.differ(left, right));
+  return terms.any(differences);
+}
+
+/// Lemmas about two atoms of one kind.
+void Poser::relate(Term first, Term second) {
+  if (first->is(Kind::Ticket))
+    return relateTickets(first, second);
+  if (first->isIndex()) {
+    problem.digits.insert(terms.sub(first, second));
+    return;
+  }
+  if (first->arguments.size() != second->arguments.size())
+    return;
+  if (first->is(Kind::Div) || first->is(Kind::Mod)) {
+    Term divisor = first->arguments[1];
+    if (divisor == second->arguments[1] && first->is(Kind::Div)) {
+      problem.digits.insert(terms.sub(first, second));
+      if (!divisor->isConstant())
+        stateRadixLemma(divisor, terms.sub(first, second));
+    }
+    if (divisor == second->arguments[1] || divisor->isConstant())
+      return;
+  }
+  if (first->is(Kind::BitXor))
+    relateXors(first, second);
+  for (auto [earlier, later] : {std::pair(first, second), std::pair(second, first)}) {
+    Term isEarlier = terms.less(earlier->arguments.back(), later->arguments.back());
+    if (first->is(Kind::Pow2))
+      state(implies(terms.all({isEarlier, terms.nonNegative(earlier->arguments[0])}),
+                    terms.atMost(terms.mul(earlier, 2), later)));
+    if (!first->is(Kind::Carried))
+      continue;
+    if (const Site site = model.sites[first->value]; site.rises && !site.perWarp)
+      state(terms.any({anyArgumentDiffers(first, second, first->arguments.size() - 1),
+                       implies(isEarlier, terms.atMost(instantiate(earlier, site.next), later))}));
+  }
+  bool isData = first->kind >= Kind::Load && first->kind <= Kind::Function;
+  if (inCore || !isData)
+    state(terms.any(
+        {anyArgumentDiffers(first, second, first->arguments.size()), terms.equal(first, second)}));
+}
+
+/// With one operand in common, `x ^ m` is one to one and its own inverse.
+void Poser::relateXors(Term first, Term second) {
+  for (unsigned i : {0, 1}) {
+    for (unsigned j : {0, 1}) {
+      if (first->arguments[i] != second->arguments[j])
+        continue;
+      Term left = first->arguments[1 - i], right = second->arguments[1 - j];
+      state(iff(terms.equal(first, second), terms.equal(left, right)));
+      state(iff(terms.equal(first, right), terms.equal(second, left)));
+    }
+  }
+}
+
+const Event *Poser::bumpOf(Term ticket) {
+  const Site &site = model.sites[ticket->value];
+  if (!site.bump)
+    return nullptr;
+  auto event = llvm::partition_point(
+      model.events, [&](const Event &candidate) { return candidate.order < *site.bump; });
+  bool exists = event != model.events.end() && event->order == *site.bump;
+  return exists && event->loops.size() == site.depth ? &*event : nullptr;
+}
+
+/// The ranges that one counter hands out do not overlap, unless it is set back in between.
+void Poser::relateTickets(Term first, Term second) {
+  const Event *one = bumpOf(first), *other = bumpOf(second);
+  if (!one || !other || one->buffer != other->buffer || one->direction != other->direction ||
+      one->footprint.rows.size() != other->footprint.rows.size())
+    return;
+  bool isReset = false;
+  for (const Event &event : model.events) {
+    if (event.buffer != one->buffer || !event.writes() || event.direction == one->direction ||
+        event.rewritesVector)
+      continue;
+    Term offset = event.footprint.offset, counter = one->footprint.offset;
+    if (offset->isConstant() && counter->isConstant() &&
+        (offset->value >= counter->value + one->footprint.size ||
+         counter->value >= offset->value + event.footprint.size))
+      continue;
+    if (event.update || (event.kind != AccessKind::Write && event.kind != AccessKind::AtomicWrite))
+      return;
+    auto [earliest, latest] = std::minmax(one->order, other->order);
+    auto sharesLoop = [&](const Event *bump) {
+      return !event.loops.empty() && !bump->loops.empty() && event.loops[0] == bump->loops[0];
+    };
+    isReset |=
+        (event.order > earliest && event.order < latest) || sharesLoop(one) || sharesLoop(other);
+  }
+
+  auto differs = [&](Term left, Term right) {
+    return terms.differ(instantiate(first, left), instantiate(second, right));
+  };
+  SmallVector<Term> cases{differs(one->footprint.offset, other->footprint.offset)};
+  for (auto [left, right] : llvm::zip(one->footprint.rows, other->footprint.rows))
+    cases.push_back(differs(left, right));
+  if (isReset || model.buffers[one->buffer].space == Space::Threadgroup)
+    cases.push_back(anyArgumentDiffers(first, second, 3));
+  if (isReset)
+    cases.push_back(differs(one->phase.block, other->phase.block));
+  if (first->value == second->value)
+    cases.push_back(terms.negate(anyArgumentDiffers(first, second, first->arguments.size())));
+  for (auto [ticket, bump, rival] :
+       {std::tuple(first, one, second), std::tuple(second, other, first)}) {
+    Term end = terms.add(ticket, instantiate(ticket, model.sites[ticket->value].amount));
+    cases.push_back(one->direction > 0 ? terms.atMost(end, rival) : terms.atMost(rival, end));
+    // A bounded counter hands out nothing once it is full.
+    for (Term condition : conjunctsOf(bump->guard))
+      if (condition = instantiate(ticket, condition); model.mentions(condition, ticket))
+        cases.push_back(terms.negate(condition));
+  }
+  state(terms.any(cases));
+}
+
+void Poser::stateRadixLemma(Term radix, Term digit) {
+  Polynomial polynomial(digit);
+  if (polynomial.parts.empty())
+    return;
+  int64_t content = polynomial.content() * (polynomial.parts[0].second < 0 ? -1 : 1);
+  for (auto &[part, weight] : polynomial.parts)
+    weight /= content;
+  for (int64_t shift : {int64_t{0}, llvm::divideFloorSigned(polynomial.constant, content)}) {
+    polynomial.constant = shift;
+    digit = terms.sum(polynomial);
+    if (radixLemmas.size() >= maxRadixLemmas || !radixLemmas.insert({radix, digit}).second)
+      continue;
+    Term scaled = terms.mul(radix, digit), one = terms.constant(1);
+    state(terms.any({terms.all({terms.zero(digit), terms.zero(scaled)}),
+                     terms.all({terms.atMost(one, digit), terms.atMost(radix, scaled)}),
+                     terms.all({terms.less(digit, terms.constant(0)),
+                                terms.atMost(scaled, terms.mul(radix, -1))}),
+                     terms.less(radix, terms.constant(0))}));
+  }
+}
+
+/// Splits on every factor that can be a radix, and then splits the digits and the remainders.
+void Poser::splitPolynomial(Term polynomial, unsigned depth) {
+  constexpr unsigned maxDepth = 4;
+  llvm::SmallSetVector<Term, 4> radices;
+  for (auto [part, weight] : Polynomial(polynomial).parts)
+    if (part->is(Kind::Product))
+      for (Term factor : part->arguments)
+        if (!factor->isIndex() && !factor->range.within(boolean))
+          radices.insert(factor);
+  if (depth >= maxDepth || radixLemmas.size() >= maxRadixLemmas)
+    return;
+  // A factor that differs between the threads is a digit, if anything else can be the radix.
+  if (llvm::any_of(radices, [](Term factor) { return !factor->has(WithinBlock); }))
+    radices.remove_if([](Term factor) { return factor->has(WithinBlock); });
+  for (Term radix : radices) {
+    auto [digit, rest] = terms.factorOut(polynomial, radix);
+    stateRadixLemma(radix, digit);
+    // The radix may be a sum, as in `y * (width - 2) + x`.
+    for (auto [part, weight] : Polynomial(digit).parts) {
+      Term whole = terms.factorOut(polynomial, part).first;
+      if (!part->isFixed() && whole->is(Kind::Sum) && whole->isFixed()) {
+        Polynomial factors(whole);
+        int64_t sign = factors.weightOf(radix) < 0 ? -1 : 1;
+        stateRadixLemma(terms.mul(whole, sign), digit);
+        break;
+      }
+    }
+    splitPolynomial(digit, depth + 1);
+    splitPolynomial(rest, depth + 1);
+  }
+}
+
+void Poser::splitDigits(Term predicate, bool constantRadices) {
+  visitTerms(predicate, [&](Term part) {
+    if (!part->isPredicate() || part->is(Kind::All) || part->is(Kind::Any))
+      return part->isPredicate();
+    Term compared = part->arguments[0];
+    comparisons.push_back(compared);
+    splitPolynomial(compared, 0);
+    if (!constantRadices && !part->is(Kind::Zero))
+      return false;
+    Polynomial whole(compared);
+    for (auto [leader, radix] : whole.parts) {
+      Polynomial digit;
+      for (auto [atom, weight] : whole.parts)
+        if (weight % radix == 0)
+          digit.parts.emplace_back(atom, weight / radix);
+      if (digit.parts.size() == whole.parts.size())
+        continue;
+      Term term = terms.sum(digit);
+      problem.digits.insert(terms.mul(term, digit.parts[0].second < 0 ? -1 : 1));
+    }
+    return false;
+  });
+}
+
+/// From `i < w * h` follows `i / w < h`.
+void Poser::boundQuotients() {
+  for (Term quotient : SmallVector<Term>(families[{Kind::Div, 0}])) {
+    Term divisor = quotient->arguments[1];
+    if (divisor->isConstant() || divisor->is(Kind::Sum))
+      continue;
+    for (Term compared : comparisons) {
+      Term digit = terms.factorOut(compared, divisor).first;
+      for (int64_t sign : {1, -1})
+        if (!digit->isConstant() && digit->isFixed())
+          stateRadixLemma(divisor, terms.add(digit, terms.mul(quotient, sign)));
+    }
+  }
+}
+
+Problem Poser::pose(Term core, Term context) {
+  state(core);
+  splitDigits(core, true);
+  defineUnknowns();
+  inCore = false;
+  state(context);
+  splitDigits(context, false);
+  defineUnknowns();
+  boundQuotients();
+  defineUnknowns();
+  for (Term digit : problem.digits)
+    noteUnknowns(digit);
+  return std::move(problem);
+}
+
+Problem races::poseProblem(Model &model, Term core, Term context) {
+  return Poser(model).pose(core, context);
+}

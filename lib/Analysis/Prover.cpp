@@ -1,0 +1,222 @@
+#include "Prover.h"
+#include "Problem.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include <numeric>
+
+using namespace kerf;
+using namespace kerf::races;
+
+/// A kernel may pose this many problems, and this many more for each access.
+static constexpr int64_t baseProblems = 2000, problemsPerEvent = 16;
+static constexpr size_t maxConditions = 40;
+
+Prover::Prover(Model &model)
+    : model(model), terms(model.terms),
+      problemsLeft(baseProblems + problemsPerEvent * static_cast<int64_t>(model.events.size())) {}
+
+bool Prover::refutes(Term core, Term context) {
+  if (core->equals(0) || terms.all({core, context})->equals(0))
+    return true;
+  auto [answer, isNew] = answers.try_emplace({core, context}, false);
+  if (isNew && problemsLeft-- > 0)
+    answer->second = isInfeasible(poseProblem(model, core, context));
+  return answer->second;
+}
+
+Term Prover::mirror(Term term, Pairing pairing, unsigned equalRounds) {
+  Substitution &names = mirrors[{pairing, equalRounds}];
+  visitTerms(term, [&](Term part) {
+    if (names.contains(part))
+      return false;
+    bool isShared = (part->is(Kind::Block) && pairing == SameBlock) ||
+                    (part->is(Kind::Round) && part->value < equalRounds);
+    if (part->isIndex() && !isShared)
+      names[part] = terms.atom(part->kind, part->value + mirrored, part->arguments, part->range,
+                               part->ownTraits);
+    return true;
+  });
+  return terms.substitute(term, names);
+}
+
+static SmallVector<Term> termsOf(const Event &event) {
+  SmallVector<Term> roots{ArrayRef(event.footprint.rows)};
+  roots.append({event.footprint.offset, event.guard, event.phase.block, event.phase.warp});
+  return roots;
+}
+
+/// What holds for a thread at `event`.
+Term Prover::contextOf(const Event &event, const Event &other) {
+  SmallVector<Term> guard = conjunctsOf(event.guard), conditions = guard;
+  // Conditions on data say the least about addresses, so they are the first to go.
+  if (conditions.size() > maxConditions)
+    llvm::erase_if(conditions, [](Term term) { return term->has(OnData | Vague); });
+  if (conditions.size() > maxConditions)
+    conditions.erase(conditions.begin() + maxConditions / 2, conditions.end() - maxConditions / 2);
+  conditions.push_back(event.facts);
+  for (auto [depth, index] : llvm::enumerate(event.loops)) {
+    const Loop &loop = model.loops[index];
+    Term round = terms.round(depth);
+    bool stays = llvm::all_of(conjunctsOf(loop.stay),
+                              [&](Term term) { return llvm::is_contained(guard, term); });
+    // A loop that tests late has got this far only if the round before passed the test.
+    if (!stays && !loop.stay->has(OnData | Vague)) {
+      Substitution earlier{{round, terms.add(round, -1)}};
+      conditions.push_back(terms.any({terms.zero(round), terms.substitute(loop.stay, earlier)}));
+    }
+    bool counted = false;
+    for (const Event *either : {&event, &other})
+      visitTerms(termsOf(*either), [&](Term part) {
+        counted |= part == loop.last || (part->is(Kind::Trips) && loop.last->is(Kind::Trips) &&
+                                         part->value == loop.last->value);
+        return !counted;
+      });
+    // The bound on a gain brings in the trip counts of the inner loops.
+    counted |= loop.hasBarrier && depth > 0;
+    if (counted)
+      conditions.push_back(stays ? terms.less(round, loop.last) : terms.atMost(round, loop.last));
+  }
+  return terms.all(conditions);
+}
+
+bool Prover::rulesOut(const Event &first, const Event &second, Pairing pairing,
+                      unsigned equalRounds, Term extra, bool unequalValues, Term given) {
+  auto theirs = [&](Term term) { return mirror(term, pairing, equalRounds); };
+  SmallVector<Term> core{extra, terms.equal(first.phase.grid, theirs(second.phase.grid))};
+  if (pairing == SameBlock) {
+    core.push_back(terms.equal(first.phase.block, theirs(second.phase.block)));
+    core.push_back(terms.any({terms.equal(first.phase.warp, theirs(second.phase.warp)),
+                              terms.differ(model.warp, theirs(model.warp))}));
+  }
+  if (terms.all(core)->equals(0))
+    return true;
+  SmallVector<Term> differences;
+  for (Term index : pairing == SameBlock ? model.thread : model.block)
+    differences.push_back(terms.differ(index, theirs(index)));
+  core.push_back(terms.any(differences));
+
+  const Footprint &mine = first.footprint, &other = second.footprint;
+  if (mine.rows.size() == other.rows.size() && mine.flattened == other.flattened) {
+    for (auto [left, right] : llvm::zip(mine.rows, other.rows))
+      core.push_back(terms.equal(left, theirs(right)));
+    Term gap = terms.sub(mine.offset, theirs(other.offset));
+    core.push_back(terms.less(gap, terms.constant(other.size)));
+    core.push_back(terms.less(terms.constant(-mine.size), gap));
+    if (unequalValues && mine.size == other.size)
+      core.push_back(
+          terms.any({terms.differ(first.value, theirs(second.value)), terms.nonZero(gap)}));
+  }
+  Term problem = terms.all(core);
+  return problem->equals(0) ||
+         refutes(problem, terms.all({contextOf(first, second), given,
+                                     theirs(terms.all({contextOf(second, first), given}))}));
+}
+
+unsigned Prover::collisions(const Event &first, const Event &second, unsigned pairings,
+                            bool unequalValues, Term given) {
+  Term always = terms.truth(true);
+  given = given ? given : always;
+  if (model.buffers[first.buffer].space == Space::Threadgroup)
+    pairings &= ~OtherBlock;
+  if (pairings & OtherBlock && rulesOut(first, second, OtherBlock, 0, always, unequalValues, given))
+    pairings &= ~OtherBlock;
+  if (!(pairings & SameBlock))
+    return pairings;
+
+  // Threads in equal rounds of a loop share all that is uniform in it, which the simplex would not
+  // see. So the rounds are equal up to some depth, and differ there.
+  for (unsigned depth = 0;; ++depth) {
+    bool isCommon = depth < first.loops.size() && depth < second.loops.size() &&
+                    first.loops[depth] == second.loops[depth] &&
+                    model.loops[first.loops[depth]].hasBarrier;
+    Term round = terms.round(depth);
+    Term extra = isCommon ? terms.differ(round, mirror(round, SameBlock, depth)) : always;
+    if (!rulesOut(first, second, SameBlock, depth, extra, unequalValues, given))
+      return pairings;
+    if (!isCommon)
+      return pairings & ~SameBlock;
+  }
+}
+
+bool Prover::isUniform(Term condition, Term facts) {
+  if (!condition->has(WithinBlock))
+    return true;
+  auto theirs = [&](Term term) { return mirror(term, SameBlock, ~0U); };
+  return refutes(terms.all({condition, terms.negate(theirs(condition))}),
+                 terms.all({facts, theirs(facts)}));
+}
+
+/// Each weight that differs among the polynomials becomes a free variable over its values.
+Term Prover::hullOf(ArrayRef<Term> polynomials, unsigned &serial) {
+  constexpr unsigned maxFree = 3;
+  if (llvm::all_equal(polynomials))
+    return polynomials[0];
+  SmallVector<Polynomial> all(llvm::map_range(polynomials, [](Term t) { return Polynomial(t); }));
+  llvm::SmallSetVector<Term, 8> monomials;
+  monomials.insert(terms.constant(1));
+  for (const Polynomial &polynomial : all)
+    monomials.insert_range(llvm::make_first_range(polynomial.parts));
+
+  Term hull = terms.constant(0);
+  unsigned free = 0;
+  for (Term monomial : monomials) {
+    auto weightIn = [&](const Polynomial &polynomial) {
+      return monomial->isConstant() ? polynomial.constant : polynomial.weightOf(monomial);
+    };
+    int64_t least = weightIn(all[0]), greatest = least, step = 0;
+    for (const Polynomial &polynomial : all) {
+      least = std::min(least, weightIn(polynomial));
+      greatest = std::max(greatest, weightIn(polynomial));
+      step = std::gcd(step, weightIn(polynomial) - weightIn(all[0]));
+    }
+    Term weight = terms.constant(least);
+    if (step) {
+      if (++free > maxFree || monomial->has(Varying | OnData))
+        return nullptr;
+      Term choice = terms.atom(Kind::Free, serial++, {}, {0, (greatest - least) / step}, PerThread);
+      weight = terms.add(weight, terms.mul(choice, step));
+    }
+    hull = terms.add(hull, terms.mul(weight, monomial));
+  }
+  return hull;
+}
+
+std::optional<Event> Prover::hullOf(ArrayRef<const Event *> events) {
+  Event hull = *events[0];
+  unsigned serial = 0;
+  auto join = [&](auto member) {
+    return hullOf(llvm::map_to_vector(events, [&](const Event *event) { return member(*event); }),
+                  serial);
+  };
+  auto intersect = [&](Term Point::*member) {
+    SmallVector<Term> common = conjunctsOf(hull.*member);
+    for (const Event *event : events) {
+      if (event->*member == hull.*member)
+        continue;
+      auto conjuncts = conjunctsOf(event->*member);
+      llvm::erase_if(common, [&](Term term) {
+        return !llvm::binary_search(conjuncts, term, [](Term a, Term b) { return a->id < b->id; });
+      });
+    }
+    return terms.all(common);
+  };
+  for (const Event *event : events) {
+    if (event->footprint.rows.size() != hull.footprint.rows.size() ||
+        event->footprint.flattened != hull.footprint.flattened)
+      return std::nullopt;
+    hull.footprint.size = std::max(hull.footprint.size, event->footprint.size);
+    hull.loops.truncate(llvm::mismatch(hull.loops, event->loops).first - hull.loops.begin());
+  }
+  // What has no hull can be anything.
+  auto orFree = [&](Term term) {
+    return term ? term : terms.atom(Kind::Free, serial++, {}, {}, PerThread);
+  };
+  hull.footprint.offset = orFree(join([](const Event &event) { return event.footprint.offset; }));
+  for (size_t row = 0; row < hull.footprint.rows.size(); ++row)
+    hull.footprint.rows[row] =
+        orFree(join([&](const Event &event) { return event.footprint.rows[row]; }));
+  for (Term Phase::*count : {&Phase::warp, &Phase::block, &Phase::grid})
+    hull.phase.*count = orFree(join([&](const Event &event) { return event.phase.*count; }));
+  hull.guard = intersect(&Point::guard);
+  hull.facts = intersect(&Point::facts);
+  return hull;
+}

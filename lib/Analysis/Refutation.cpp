@@ -1,0 +1,234 @@
+// The search that refutes a problem: MLIR's simplex on the linear facts, and a case split on a
+// disjunction, or on a digit, only when the current solution breaks it.
+
+#include "Problem.h"
+#include "mlir/Analysis/Presburger/Simplex.h"
+#include <cmath>
+#include <deque>
+
+using namespace kerf::races;
+using llvm::DynamicAPInt;
+
+/// The budget of one problem, in constraints added to the tableau.
+static constexpr int maxSteps = 2500;
+/// How many broken disjunctions are tried before the one with the fewest cases is split.
+static constexpr unsigned lookahead = 6;
+static constexpr unsigned maxSplitsOfDigit = 2;
+/// Bounds beyond this say nothing about indices, and only make the numbers long.
+static constexpr int64_t largestBound = 1 << 24;
+/// The solution only steers the search, so floating point will do to read it.
+static constexpr double tolerance = 1e-6;
+
+namespace {
+
+/// A predicate over the numbered unknowns.
+struct Formula {
+  Kind kind = Kind::NonNegative;
+  int64_t constant = 0;
+  SmallVector<std::pair<unsigned, int64_t>, 4> weights;
+  SmallVector<const Formula *, 4> cases;
+};
+
+class Search {
+public:
+  explicit Search(const Problem &problem) : problem(problem), simplex(problem.unknowns.size()) {}
+  bool refute();
+
+private:
+  Formula linear(Term polynomial);
+  const Formula *compile(Term predicate);
+  const Formula *compare(Formula polynomial, int64_t sign, int64_t bound);
+  const Formula *either(const Formula *left, const Formula *right);
+  void assume(const Formula &formula);
+  double valueOf(const Formula &polynomial) const;
+  bool holds(const Formula &formula) const;
+  bool readSolution();
+  bool inCase(const Formula &formula, llvm::function_ref<bool()> test);
+  bool refuteCases();
+
+  const Problem &problem;
+  mlir::presburger::Simplex simplex;
+  std::deque<Formula> formulas;
+  llvm::DenseMap<Term, const Formula *> compiled;
+  std::vector<const Formula *> disjunctions;
+  std::vector<Formula> digits;
+  std::vector<unsigned> splits;
+  std::vector<double> solution;
+  int stepsLeft = maxSteps;
+};
+
+} // namespace
+
+Formula Search::linear(Term term) {
+  Polynomial polynomial(term);
+  Formula formula{.constant = polynomial.constant};
+  for (auto [part, weight] : polynomial.parts)
+    formula.weights.emplace_back(problem.unknowns.find(part)->second, weight);
+  return formula;
+}
+
+/// `sign * polynomial >= bound`.
+const Formula *Search::compare(Formula polynomial, int64_t sign, int64_t bound) {
+  polynomial.constant = polynomial.constant * sign - bound;
+  for (auto &[unknown, weight] : polynomial.weights)
+    weight *= sign;
+  return &formulas.emplace_back(std::move(polynomial));
+}
+
+const Formula *Search::either(const Formula *left, const Formula *right) {
+  return &formulas.emplace_back(Formula{.kind = Kind::Any, .cases = {left, right}});
+}
+
+const Formula *Search::compile(Term predicate) {
+  if (const Formula *known = compiled.lookup(predicate))
+    return known;
+  Formula formula;
+  if (predicate->isConstant()) {
+    formula.constant = predicate->value - 1;
+  } else if (predicate->is(Kind::NonZero)) {
+    Formula polynomial = linear(predicate->arguments[0]);
+    formula = *either(compare(polynomial, 1, 1), compare(polynomial, -1, 1));
+  } else if (predicate->is(Kind::All) || predicate->is(Kind::Any)) {
+    formula.kind = predicate->kind;
+    for (Term argument : predicate->arguments) {
+      const Formula *inner = compile(argument);
+      if (inner->kind == formula.kind)
+        formula.cases.append(inner->cases);
+      else
+        formula.cases.push_back(inner);
+    }
+  } else {
+    formula = linear(predicate->arguments[0]);
+    formula.kind = predicate->kind;
+  }
+  return compiled[predicate] = &formulas.emplace_back(std::move(formula));
+}
+
+void Search::assume(const Formula &formula) {
+  if (simplex.isEmpty())
+    return;
+  if (formula.kind == Kind::Any)
+    return disjunctions.push_back(&formula);
+  if (formula.kind == Kind::All) {
+    for (const Formula *inner : formula.cases)
+      assume(*inner);
+    return;
+  }
+  --stepsLeft;
+  SmallVector<DynamicAPInt, 64> row(problem.unknowns.size() + 1, DynamicAPInt(0));
+  for (auto [unknown, weight] : formula.weights)
+    row[unknown] = weight;
+  row.back() = formula.constant;
+  if (formula.kind == Kind::Zero)
+    simplex.addEquality(row);
+  else
+    simplex.addInequality(row);
+}
+
+double Search::valueOf(const Formula &polynomial) const {
+  auto value = static_cast<double>(polynomial.constant);
+  for (auto [unknown, weight] : polynomial.weights)
+    value += static_cast<double>(weight) * solution[unknown];
+  return value;
+}
+
+bool Search::holds(const Formula &formula) const {
+  if (formula.kind == Kind::NonNegative)
+    return valueOf(formula) > -tolerance;
+  if (formula.kind == Kind::Zero)
+    return std::abs(valueOf(formula)) < tolerance;
+  for (const Formula *inner : formula.cases)
+    if (holds(*inner) == (formula.kind == Kind::Any))
+      return formula.kind == Kind::Any;
+  return formula.kind == Kind::All;
+}
+
+/// Fails if a number is too long to be of use.
+bool Search::readSolution() {
+  const DynamicAPInt limit(Range::infinity);
+  auto sample = simplex.getRationalSample();
+  solution.clear();
+  for (const mlir::presburger::Fraction &value : *sample) {
+    if (llvm::abs(value.num) > limit || value.den > limit)
+      return false;
+    solution.push_back(static_cast<double>(static_cast<int64_t>(value.num)) /
+                       static_cast<double>(static_cast<int64_t>(value.den)));
+  }
+  return true;
+}
+
+bool Search::inCase(const Formula &formula, llvm::function_ref<bool()> test) {
+  unsigned snapshot = simplex.getSnapshot();
+  size_t pending = disjunctions.size();
+  assume(formula);
+  bool result = test();
+  simplex.rollback(snapshot);
+  disjunctions.resize(pending);
+  return result;
+}
+
+bool Search::refuteCases() {
+  if (simplex.isEmpty())
+    return true;
+  if (stepsLeft <= 0 || !readSolution())
+    return false;
+
+  // Each candidate is a disjunction that the solution breaks, and the digit that it splits, if any.
+  SmallVector<std::pair<const Formula *, unsigned *>> candidates;
+  for (const Formula *disjunction : disjunctions)
+    if (candidates.size() < lookahead && !holds(*disjunction))
+      candidates.emplace_back(disjunction, nullptr);
+  size_t limit = candidates.size() + lookahead;
+  for (size_t i = 0; i < digits.size() && candidates.size() < limit; ++i) {
+    double value = valueOf(digits[i]);
+    if (splits[i] >= maxSplitsOfDigit || std::abs(value) > largestBound ||
+        std::abs(value - std::round(value)) < tolerance)
+      continue;
+    auto below = static_cast<int64_t>(std::floor(value));
+    candidates.emplace_back(
+        either(compare(digits[i], -1, -below), compare(digits[i], 1, below + 1)), &splits[i]);
+  }
+  if (candidates.empty())
+    return false;
+
+  std::optional<SmallVector<const Formula *>> fewest;
+  unsigned *counter = nullptr;
+  for (auto [candidate, digit] : candidates) {
+    SmallVector<const Formula *> feasible;
+    for (const Formula *inner : candidate->cases)
+      if ((!fewest || feasible.size() < fewest->size()) &&
+          inCase(*inner, [&] { return !simplex.isEmpty(); }))
+        feasible.push_back(inner);
+    if (!fewest || feasible.size() < fewest->size()) {
+      fewest = feasible;
+      counter = digit;
+    }
+    if (fewest->size() <= 1)
+      break;
+  }
+  if (counter)
+    ++*counter;
+  bool refuted = llvm::all_of(
+      *fewest, [&](const Formula *inner) { return inCase(*inner, [&] { return refuteCases(); }); });
+  if (counter)
+    --*counter;
+  return refuted;
+}
+
+bool Search::refute() {
+  for (auto [atom, unknown] : problem.unknowns) {
+    Formula itself{.weights = {{unknown, 1}}};
+    if (std::abs(atom->range.low) < largestBound)
+      assume(*compare(itself, 1, atom->range.low));
+    if (std::abs(atom->range.high) < largestBound)
+      assume(*compare(itself, -1, -atom->range.high));
+  }
+  for (Term fact : problem.facts)
+    assume(*compile(fact));
+  for (Term digit : problem.digits)
+    digits.push_back(linear(digit));
+  splits.resize(digits.size());
+  return refuteCases();
+}
+
+bool kerf::races::isInfeasible(const Problem &problem) { return Search(problem).refute(); }

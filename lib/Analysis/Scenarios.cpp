@@ -1,0 +1,271 @@
+#include "Scenarios.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
+
+using namespace kerf;
+using namespace kerf::races;
+
+/// A smaller stride between blocks, between rounds or between two stores is not taken for a tile.
+static constexpr int64_t leastTile = 2, leastRoundTile = 8, leastGapTile = 16;
+static constexpr int64_t fewThreads = 4;
+
+Scenarios::Scenarios(Model &model) : model(model), terms(model.terms), tiles(model.buffers.size()) {
+  findTiles();
+  chooseLaunch();
+  findRoles();
+  findMirrors();
+}
+
+static void lower(int64_t &extent, int64_t bound) {
+  extent = extent ? std::min(extent, bound) : bound;
+}
+
+void Scenarios::noteTile(unsigned buffer, unsigned axis, int64_t extent) {
+  if (extent <= model.launch.maxThreads)
+    lower(tiles[buffer][axis], extent);
+}
+
+/// Whether the guard picks some threads of each block by their position along the axis.
+static bool picksThreads(const Model &model, const Event &event, unsigned axis) {
+  return llvm::any_of(conjunctsOf(event.guard), [&](Term condition) {
+    return !condition->has(PerBlock | OnData) && !condition->rounds &&
+           model.mentions(condition, model.thread[axis]);
+  });
+}
+
+void Scenarios::findTiles() {
+  std::map<std::tuple<unsigned, unsigned, unsigned>, std::pair<int64_t, std::set<int64_t>>> stores;
+  for (const Event &event : model.events) {
+    Term address = event.footprint.offset;
+    Polynomial offset(address);
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      Term thread = model.thread[axis];
+      Polynomial unit(terms.factorOut(address, thread).first);
+      if (model.launch.block[axis] || (unit.parts.empty() && !unit.constant) ||
+          picksThreads(model, event, axis))
+        continue;
+      const Buffer &buffer = model.buffers[event.buffer];
+      int64_t perExtent = offset.weightOf(model.blockDim[axis]);
+      if (buffer.space == Space::Threadgroup && buffer.size && unit.constant > 0 &&
+          perExtent >= 0 && !event.guard->has(WithinBlock))
+        lower(sharedLimit[axis],
+              std::max<int64_t>(1, (static_cast<int64_t>(*buffer.size) - offset.constant -
+                                    event.footprint.size + unit.constant) /
+                                       (unit.constant + perExtent)));
+      if (model.mentions(address, model.blockDim[axis]))
+        continue;
+
+      // The digit above the thread's is a multiple of the same unit.
+      Term scale = unit.parts.empty() ? terms.constant(1) : unit.parts[0].first;
+      int64_t weight = unit.parts.empty() ? unit.constant : unit.parts[0].second;
+      auto tryDigit = [&](Term digit, int64_t least) {
+        int64_t multiple = digit->isConstant() ? 0 : offset.weightOf(terms.mul(digit, scale));
+        if (multiple % weight == 0 &&
+            multiple / weight >= (event.writes() ? least : leastRoundTile))
+          noteTile(event.buffer, axis, multiple / weight);
+      };
+      for (Term digit : llvm::concat<Term>(model.block, model.thread))
+        tryDigit(digit, leastTile);
+      if (model.launch.readsBlockDim[axis])
+        continue;
+      for (unsigned depth = 0; depth < event.loops.size(); ++depth)
+        tryDigit(terms.round(depth), axis ? leastTile : leastRoundTile);
+      if (event.writes() && unit.parts.empty() && weight > 0) {
+        auto &[size, constants] =
+            stores[{event.buffer, axis, terms.add(address, -offset.constant)->id}];
+        size = weight;
+        constants.insert(offset.constant);
+      }
+    }
+  }
+  for (const auto &[key, store] : stores) {
+    const auto &[size, constants] = store;
+    for (auto [before, after] : llvm::zip(constants, llvm::drop_begin(constants)))
+      if (int64_t gap = after - before; gap % size == 0 && gap / size >= leastGapTile)
+        noteTile(std::get<0>(key), std::get<1>(key), gap / size);
+  }
+  if (model.launch.readsOnlyLane && !model.launch.block[0])
+    for (unsigned buffer = 0; buffer < tiles.size(); ++buffer)
+      noteTile(buffer, 0, warpSize);
+}
+
+Term Scenarios::impliedBlock(unsigned buffer) {
+  SmallVector<Term> limits;
+  for (auto [axis, extent] : llvm::enumerate(tiles[buffer]))
+    if (extent)
+      limits.push_back(terms.atMost(model.blockDim[axis], terms.constant(extent)));
+  Term all = terms.all(limits);
+  return all->isConstant() ? nullptr : all;
+}
+
+void Scenarios::chooseLaunch() {
+  const Launch &facts = model.launch;
+  static constexpr Triple usual[] = {{256, 256, 64}, {16, 16, 16}, {8, 8, 4}};
+  size_t axes = std::max<size_t>(llvm::count(facts.readsThread, true), 1);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    int64_t extent = 0;
+    for (const Triple &tile : tiles)
+      if (tile[axis])
+        lower(extent, tile[axis]);
+    if (!extent)
+      extent = facts.readsThread[axis] ? usual[axes - 1][axis] : 1;
+    if (sharedLimit[axis] && sharedLimit[axis] < extent)
+      extent = static_cast<int64_t>(llvm::bit_floor<uint64_t>(sharedLimit[axis]));
+    launch.block[axis] = facts.block[axis] ? facts.block[axis] : extent;
+    launch.grid[axis] = facts.grid[axis] ? facts.grid[axis] : 2;
+  }
+  for (unsigned axis : {2, 1, 0})
+    while (!facts.block[axis] && launch.block[axis] > 1 && volume(launch.block) > facts.maxThreads)
+      launch.block[axis] /= 2;
+}
+
+void Scenarios::findRoles() {
+  SmallVector<Term> roots;
+  for (const Event &event : model.events) {
+    roots.append(event.footprint.rows);
+    roots.append({event.footprint.offset, event.guard, event.facts, event.phase.block});
+  }
+  for (const Point &point : model.synchronisations)
+    roots.append({point.guard, point.facts});
+  for (const Loop &loop : model.loops)
+    roots.push_back(loop.stay);
+  // A bound that only says that an access is within its array is no use of the parameter.
+  llvm::DenseSet<Term> facts;
+  for (const Event &event : model.events)
+    facts.insert_range(conjunctsOf(event.facts));
+  for (const Event &event : model.events)
+    for (Term condition : conjunctsOf(event.guard))
+      facts.erase(condition);
+
+  auto isArithmetic = [](Term term) { return term->kind < Kind::Base || term->hasSite(); };
+  model.visitDeeply(roots, [&](Term term) {
+    if (term->is(Kind::Parameter))
+      roles.try_emplace(term, Role::Stride);
+    bool compares = term->is(Kind::NonNegative) || term->is(Kind::Zero) ||
+                    term->is(Kind::NonZero) || term->is(Kind::Min) || term->is(Kind::Max);
+    if (compares && !term->isFixed() && term->has(OnParameter) && !facts.contains(term)) {
+      bool isLocal = term->has(WithinBlock) && !term->has(PerBlock) && volume(launch.grid) > 1;
+      visitTerms(term, [&](Term part) {
+        if (part->is(Kind::Parameter))
+          roles[part] = std::max(roles[part], isLocal ? Role::BoundWithinBlock : Role::Bound);
+        return part->kind < Kind::Parameter;
+      });
+    }
+    return isArithmetic(term);
+  });
+}
+
+/// In `a[n - 1 - i]` the parameter is a size too. If threads store to both ends of the array, they
+/// may well be half as many as its elements, so then nothing is made of it.
+void Scenarios::findMirrors() {
+  std::vector<unsigned> directions(model.buffers.size());
+  for (const Event &event : model.events)
+    if (int64_t weight = Polynomial(event.footprint.offset).weightOf(model.thread[0]))
+      directions[event.buffer] |= !event.writes() ? 0 : weight > 0 ? 1 : 2;
+  for (const Event &event : model.events) {
+    Polynomial offset(event.footprint.offset);
+    int64_t perThread = offset.weightOf(model.thread[0]);
+    for (auto [part, weight] : offset.parts) {
+      if (perThread < 0 && weight == -perThread && part->is(Kind::Parameter) &&
+          directions[event.buffer] != 3) {
+        roles[part] = Role::Bound;
+        hasMirror = true;
+      }
+    }
+  }
+}
+
+SmallVector<int64_t, 2> Scenarios::sizesToTry(bool ragged) const {
+  int64_t threads = 1, perBlock = 1;
+  for (auto [blocks, extent] : llvm::zip(launch.grid, launch.block)) {
+    threads = std::max(threads, blocks * extent);
+    perBlock = std::max(perBlock, extent);
+  }
+  if (ragged && roles.empty())
+    return {threads};
+  if (ragged)
+    return {std::max<int64_t>(threads - perBlock / 2 - 1, 1), perBlock / 2 + 1};
+  SmallVector<int64_t, 2> sizes{threads};
+  if (hasMirror && perBlock < threads)
+    sizes.push_back(perBlock);
+  return sizes;
+}
+
+bool Scenarios::boundsWithinBlock(Term condition) const {
+  bool found = false;
+  visitTerms(condition, [&](Term term) {
+    found |= roles.lookup(term) == Role::BoundWithinBlock;
+    return term->has(OnParameter);
+  });
+  return found;
+}
+
+/// Changes one parameter so that `condition` holds, if one of a few values does it.
+void Scenarios::meet(Scenario &scenario, Term condition, int64_t size) {
+  int64_t steps = 100'000;
+  auto valueOf = [&](Term term) { return Evaluator(model, scenario, steps)(term); };
+  if (!valueOf(condition).is(0))
+    return;
+  SmallVector<std::pair<Term, int64_t>> trials, fallbacks;
+  visitTerms(condition, [&](Term term) {
+    if (scenario.parameters.contains(term))
+      for (int64_t value : {size, scenario.block[0], int64_t{1}, int64_t{0}})
+        fallbacks.emplace_back(term, value);
+    if (!term->isPredicate() || term->is(Kind::All) || term->is(Kind::Any))
+      return term->kind < Kind::Parameter;
+    for (auto [part, weight] : Polynomial(term->arguments[0]).parts) {
+      if (!scenario.parameters.contains(part))
+        continue;
+      int64_t root = scenario.parameters[part] - valueOf(term->arguments[0]).value / weight;
+      trials.append({{part, root}, {part, root + 1}, {part, root - 1}});
+    }
+    return true;
+  });
+  for (auto [parameter, value] : llvm::concat<std::pair<Term, int64_t>>(trials, fallbacks)) {
+    int64_t before = std::exchange(scenario.parameters[parameter], value);
+    if (Range{value, value}.within(parameter->range) && valueOf(condition).is(1))
+      return;
+    scenario.parameters[parameter] = before;
+  }
+}
+
+Scenario Scenarios::make(int64_t size, ArrayRef<Term> conditions, bool fewPerBlock) {
+  Scenario scenario = launch;
+  for (auto [index, entry] : llvm::enumerate(roles)) {
+    auto [parameter, role] = entry;
+    constexpr int64_t alignment = 1024, spread = 1 << 19;
+    int64_t value = size;
+    if (role == Role::Stride)
+      value = alignment * (spread + (mixHash(0, index) & (spread - 1)));
+    else if (role == Role::BoundWithinBlock && fewPerBlock)
+      value = std::min(size, fewThreads);
+    scenario.parameters[parameter] = std::min(value, parameter->range.high);
+  }
+  for (Term condition : conditions)
+    for (Term conjunct : conjunctsOf(condition))
+      if (conjunct->isFixed())
+        meet(scenario, conjunct, size);
+  return scenario;
+}
+
+static std::string describeExtents(const Triple &extents, StringRef noun) {
+  std::string text = std::to_string(extents[0]);
+  for (unsigned axis = 1; axis < 3; ++axis)
+    if (extents[axis] > 1 || extents[2] > 1)
+      text += " x " + std::to_string(extents[axis]);
+  return text + " " + noun.str() + (volume(extents) == 1 ? "" : "s");
+}
+
+std::string Scenarios::describe(const Scenario &scenario, ArrayRef<Term> mentioned) const {
+  constexpr size_t maxNamed = 4;
+  SmallVector<std::string> parts{describeExtents(scenario.grid, "block") + " of " +
+                                 describeExtents(scenario.block, "thread")};
+  visitTerms(mentioned, [&](Term term) {
+    int64_t value = scenario.parameters.lookup(term);
+    if (scenario.parameters.contains(term) && parts.size() <= maxNamed &&
+        (roles.lookup(term) != Role::Stride || value < INT16_MAX))
+      parts.push_back(model.parameterNames.lookup(term) + " = " + std::to_string(value));
+    return term->kind < Kind::Parameter;
+  });
+  return llvm::join(parts, ", ");
+}

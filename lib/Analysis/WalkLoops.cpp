@@ -1,0 +1,292 @@
+// Loops. Trial walks find what a loop changes and how; a last walk, with each variable a function
+// of the number of the round, records the accesses of all rounds at once.
+
+#include "Walker.h"
+#include "kerf/Dialect/Trees.h"
+
+using namespace kerf;
+using namespace kerf::races;
+
+static constexpr unsigned maxUnrolledRounds = 16, maxLoopDepth = 30;
+
+Walker::Checkpoint Walker::checkpoint() {
+  return {state,
+          model.events.size(),
+          model.synchronisations.size(),
+          model.gaps.size(),
+          frames.back().returns.size(),
+          writes.size(),
+          waited};
+}
+
+void Walker::rollBack(const Checkpoint &to) {
+  state = to.state;
+  model.events.resize(to.events);
+  model.synchronisations.resize(to.synchronisations);
+  model.gaps.resize(to.gaps);
+  frames.back().returns.resize(to.returns);
+  writes.resize(to.writes);
+  waited = to.waited;
+}
+
+/// Walks one round, and leaves the state of the threads that go on to the next. With
+/// `onlyIfCertain` it fails unless the loop's condition is a constant.
+bool Walker::walkRound(LoopOp op, std::vector<State> &exits, bool onlyIfCertain) {
+  auto test = [&] {
+    if (!state.live || !yielded(op.getCondition()))
+      return !state.live || !onlyIfCertain;
+    Term condition = terms.nonZero(walkYield(op.getCondition()));
+    State staying = state;
+    restrict(terms.negate(condition));
+    jump(exits);
+    state = std::move(staying);
+    restrict(condition);
+    return condition->isConstant() || !onlyIfCertain;
+  };
+  if (op.getKind() != LoopKind::Do && !test())
+    return false;
+  frames.back().jumps.push_back({.isLoop = true});
+  walkBlock(op.getBody().front());
+  Jumps jumps = std::move(frames.back().jumps.back());
+  frames.back().jumps.pop_back();
+  llvm::move(jumps.breaks, std::back_inserter(exits));
+  jump(jumps.continues);
+  state = mergeAll(std::move(jumps.continues));
+  walkBlock(op.getStep().front());
+  return op.getKind() != LoopKind::Do || test();
+}
+
+/// Whether the loop scales a variable or shifts by one, so that its indices are linear only in each
+/// round by itself.
+static bool isGeometric(LoopOp op) {
+  auto scales = [](BinaryKind kind) {
+    return llvm::is_contained({BinaryKind::Mul, BinaryKind::Div, BinaryKind::Shl, BinaryKind::Shr},
+                              kind);
+  };
+  auto isCounter = [](Value place) {
+    return isVariable(place) && valueType(place.getType()).isInteger();
+  };
+  auto visit = [&](Operation *inner) {
+    bool found = false;
+    if (auto update = dyn_cast<UpdateOp>(inner)) {
+      found = scales(update.getKind()) && isCounter(update.getPlace());
+    } else if (auto assign = dyn_cast<AssignOp>(inner)) {
+      auto value = skipImplicitCasts(assign.getValue()).getDefiningOp<BinaryOp>();
+      found = value && scales(value.getKind()) && isCounter(assign.getPlace());
+    } else if (auto shift = dyn_cast<BinaryOp>(inner)) {
+      found = (shift.getKind() == BinaryKind::Shl || shift.getKind() == BinaryKind::Shr) &&
+              !constantInteger(shift.getRhs());
+    }
+    return found ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+  };
+  return op->walk(visit).wasInterrupted();
+}
+
+bool Walker::unrollLoop(LoopOp op) {
+  Value condition = yielded(op.getCondition());
+  bool runsOnce = condition && constantInteger(condition) == 0;
+  if (!runsOnce &&
+      (!unroll || stepsLeft < budget / 2 || longLoops.contains(op) || !isGeometric(op)))
+    return false;
+  Checkpoint entry = checkpoint();
+  size_t escapes = countEscapes();
+  std::vector<State> exits;
+  for (unsigned round = 0; state.live; ++round) {
+    if (round > maxUnrolledRounds || !walkRound(op, exits, true)) {
+      if (round > 0 || op.getKind() == LoopKind::Do)
+        longLoops.insert(op);
+      rollBack(entry);
+      return false;
+    }
+  }
+  state = mergeAll(std::move(exits));
+  if (state.live && countEscapes() == escapes)
+    state.guard = entry.state.guard;
+  return true;
+}
+
+Term Walker::readCell(const LoopCell &cell) {
+  Term whole = state.objects.lookup_or(cell.object, terms.undefined());
+  return cell.type ? part(whole, objectSizes[cell.object], terms.constant(cell.offset), cell.type)
+                   : whole;
+}
+
+void Walker::writeCell(const LoopCell &cell, Term value) {
+  Term whole = state.objects.lookup_or(cell.object, terms.undefined());
+  state.objects[cell.object] = cell.type
+                                   ? insert(whole, objectSizes[cell.object],
+                                            terms.constant(cell.offset), sizeOf(cell.type), value)
+                                   : value;
+}
+
+/// Adds what has been written since `entry`, and says whether any of it is new. Parts of an object
+/// that overlap are replaced by the whole.
+bool Walker::findCells(SmallVector<LoopCell> &cells, const Checkpoint &entry) {
+  bool grew = false;
+  for (const LoopCell &write : ArrayRef(writes).drop_front(entry.writes)) {
+    auto overlaps = [&](const LoopCell &cell) {
+      return cell.object == write.object && (!cell.type || !write.type ||
+                                             (cell.offset < write.offset + sizeOf(write.type) &&
+                                              write.offset < cell.offset + sizeOf(cell.type)));
+    };
+    if (!entry.state.objects.contains(write.object))
+      continue;
+    auto *known = llvm::find_if(cells, overlaps);
+    if (known == cells.end()) {
+      cells.push_back(write);
+    } else if (known->type && (!write.type || known->offset != write.offset ||
+                               sizeOf(known->type) != sizeOf(write.type))) {
+      llvm::erase_if(cells, [&](const LoopCell &cell) { return cell.object == write.object; });
+      cells.push_back({.object = write.object});
+    } else {
+      continue;
+    }
+    grew = true;
+  }
+  return grew;
+}
+
+/// Makes what is known of the cell cover `value`, and says whether that was news.
+bool Walker::widen(LoopCell &cell, Term value) {
+  if (value->is(Kind::Undefined))
+    return false;
+  unsigned traits = value->traits | (mayBeNegative(value) ? Signed : 0);
+  bool grew = traits & ~cell.traits;
+  cell.traits |= traits;
+  if (!value->range.within(cell.range)) {
+    cell.range = value->range.low >= 0 ? natural : Range();
+    grew = true;
+  }
+  for (Term base : basesIn(value)) {
+    if (!llvm::is_contained(cell.bases, base)) {
+      cell.bases.push_back(base);
+      grew = true;
+    }
+  }
+  return grew;
+}
+
+/// Gives each cell a `Carried` atom whose site says how one round changes it. Starts from the best
+/// case, and repeats until the assumptions about the atoms survive a round.
+SmallVector<Term> Walker::findRecurrences(LoopOp op, SmallVector<LoopCell> &cells,
+                                          const Checkpoint &entry) {
+  SmallVector<Term> carried;
+  for (bool grew = true; grew && stepsLeft > 0;) {
+    carried.clear();
+    for (LoopCell &cell : cells) {
+      Term initial = readCell(cell);
+      widen(cell, initial);
+      carried.push_back(situated(Kind::Carried, cell.traits, cell.range,
+                                 {.initial = initial, .next = initial, .bases = cell.bases}));
+      writeCell(cell, carried.back());
+    }
+    std::vector<State> exits;
+    walkRound(op, exits);
+    grew = false;
+    if (state.live) {
+      for (auto [cell, atom] : llvm::zip(cells, carried)) {
+        Term next = readCell(cell);
+        model.sites[atom->value].next = next;
+        grew |= widen(cell, next);
+      }
+    }
+    grew |= findCells(cells, entry);
+    rollBack(entry);
+  }
+  return carried;
+}
+
+/// The first round in which `stay` fails.
+Term Walker::lastRound(Term stay) {
+  unsigned depth = loops.size() - 1;
+  if (stay->equals(0))
+    return stay;
+  if (stay->is(Kind::NonNegative)) {
+    auto [slope, start] = terms.factorOut(stay->arguments[0], terms.round(depth));
+    if (slope->isConstant() && slope->value < 0 && !start->dependsOnRound(depth))
+      return terms.max(terms.add(terms.div(start, terms.constant(-slope->value)), 1),
+                       terms.constant(0));
+  }
+  return situated(Kind::Trips, stay->traits, natural, {.next = stay},
+                  stay->rounds & ~(1U << depth));
+}
+
+void Walker::leaveLoop(std::vector<State> exits, const Checkpoint &entry, Term last,
+                       size_t escapes) {
+  unsigned depth = loops.size();
+  Substitution atLast{{terms.round(depth), last}};
+  auto leave = [&](State &leaving) {
+    leaving.facts = entry.state.facts;
+    for (Term &condition : leaving.guard)
+      if (condition->dependsOnRound(depth))
+        condition = terms.substitute(condition, atLast);
+    leaving.live &= !llvm::is_contained(leaving.guard, terms.truth(false));
+    for (auto &[object, value] : leaving.objects)
+      if (value->dependsOnRound(depth))
+        value = terms.substitute(value, atLast);
+  };
+  for (State &returning : llvm::drop_begin(frames.back().returns, entry.returns))
+    leave(returning);
+  state = mergeAll(std::move(exits));
+  if (state.live && countEscapes() == escapes)
+    state.guard = entry.state.guard;
+  leave(state);
+}
+
+/// Whether the loop goes on until another thread has done something, as at a lock or a flag. A
+/// compare-exchange loop that stores what it has computed waits for no one.
+static bool waitsForOthers(LoopOp op, Term stay, ArrayRef<Event> events, const Model &model) {
+  bool computes = false;
+  op->walk(
+      [&](CompareExchangeOp exchange) { computes |= !constantInteger(exchange.getDesired()); });
+  return stay->has(OnSignal) && !computes && llvm::any_of(events, [&](const Event &event) {
+           return (event.isAtomic() || event.isVolatile) && event.found &&
+                  !event.found->is(Kind::Ticket) && model.mentions(stay, event.found);
+         });
+}
+
+void Walker::walkLoop(LoopOp op) {
+  if (unrollLoop(op))
+    return;
+  if (loops.size() >= maxLoopDepth) {
+    stepsLeft = 0;
+    return;
+  }
+  unsigned index = model.loops.size(), depth = loops.size();
+  model.loops.push_back({.order = order++, .entry = terms.all(state.guard)});
+  loops.push_back(index);
+  ++epoch;
+  Checkpoint entry = checkpoint();
+
+  std::pair key(op.getOperation(), frames.back().path);
+  SmallVector<LoopCell> cells = loopCells.lookup(key);
+  SmallVector<Term> carried = findRecurrences(op, cells, entry);
+  loopCells[key] = cells;
+  size_t firstGain = model.sites.size();
+  Substitution closedForms = solveRecurrences(model, carried, depth);
+  for (auto [cell, atom] : llvm::zip(cells, carried))
+    writeCell(cell, closedForms.lookup_or(atom, atom));
+
+  size_t escapes = countEscapes();
+  std::vector<State> exits;
+  walkRound(op, exits);
+  // A gain is to be stated in the terms that the events use, not in those of a trial walk.
+  for (auto [cell, atom] : llvm::zip(cells, carried)) {
+    Term form = closedForms.lookup_or(atom, atom);
+    for (auto [gain, unit] : Polynomial(form).parts)
+      if (state.live && gain->is(Kind::Carried) && static_cast<size_t>(gain->value) >= firstGain)
+        model.sites[gain->value].next =
+            terms.add(gain, terms.div(terms.sub(readCell(cell), form), terms.constant(unit)));
+  }
+  Term stay = state.live ? terms.all(ArrayRef(state.guard).drop_front(entry.state.guard.size()))
+                         : terms.truth(false);
+  Term last = lastRound(stay);
+  Loop &loop = model.loops[index];
+  loop.stay = stay;
+  loop.last = last;
+  loop.hasBarrier = llvm::any_of(cells, [](const LoopCell &cell) { return cell.object < Result; });
+  loops.pop_back();
+  ++epoch;
+  waited |= waitsForOthers(op, stay, ArrayRef(model.events).drop_front(entry.events), model);
+  leaveLoop(std::move(exits), entry, last, escapes);
+}

@@ -1,0 +1,57 @@
+// Gives the findings of the race analysis as diagnostics, and sums them up as verdicts.
+
+#include "kerf/Analysis/Races.h"
+#include "kerf/Passes.h"
+
+namespace kerf {
+#define GEN_PASS_DEF_CHECKRACES
+#include "kerf/Passes/CheckRaces.h.inc"
+} // namespace kerf
+
+using namespace kerf;
+
+/// A verdict says what was found, whether or not an option hides the diagnostic.
+static Verdict verdictFor(const Finding &finding) {
+  switch (finding.diag) {
+  case Diag::DataRace:
+  case Diag::LostUpdate:
+    return Verdict::Error;
+  case Diag::DivergentBarrier:
+    return finding.severity == Severity::Warning ? Verdict::Clean : Verdict::Error;
+  case Diag::PossibleRace:
+    return Verdict::PossibleRace;
+  case Diag::NotAnalysed:
+    return Verdict::NotAnalysed;
+  default:
+    return Verdict::Clean;
+  }
+}
+
+namespace {
+
+struct CheckRacesPass : impl::CheckRacesBase<CheckRacesPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    std::optional<PromoteMode> mode = parsePromoteMode(promote);
+    if (!mode) {
+      mlir::emitError(module.getLoc(), "promote must be possible, proven or none");
+      return signalPassFailure();
+    }
+    Reporter reporter(module);
+    for (const KernelRaces &races : getAnalysis<RaceAnalysis>().kernels(*mode)) {
+      FuncOp kernel = races.kernel;
+      kernel.raiseVerdict(Verdict::Clean);
+      for (const Finding &finding : races.findings) {
+        reporter.report(finding.op, finding.diag, finding.text, finding.notes, finding.severity);
+        kernel.raiseVerdict(verdictFor(finding));
+      }
+    }
+    markAllAnalysesPreserved();
+    if (reporter.failed())
+      signalPassFailure();
+  }
+};
+
+} // namespace
