@@ -1,0 +1,199 @@
+// Rewrites each atomic as its lowering says.
+
+#include "../PromoteAtomics/Sites.h"
+#include "Lowering.h"
+#include "kerf/Analysis/UpdatePlan.h"
+#include "kerf/Dialect/Diagnostics.h"
+#include "kerf/Dialect/Trees.h"
+#include "kerf/Passes.h"
+
+namespace kerf {
+#define GEN_PASS_DEF_LEGALIZEATOMICS
+#include "kerf/Passes/LegalizeAtomics.h.inc"
+} // namespace kerf
+
+using namespace kerf;
+
+static void castPointer(Operation *op, Type element) {
+  OpBuilder builder(op);
+  Value pointer = op->getOperand(0);
+  Space space = cast<PointerType>(pointer.getType()).getSpace();
+  auto cast = CastOp::create(builder, op->getLoc(), PointerType::get(RefType::get(element, space)),
+                             CastKind::Reinterpret, pointer);
+  if (element.isInteger(64))
+    mark(cast, marks::longLong);
+  op->setOperand(0, cast);
+}
+
+/// Saves the second cast in `(device atomic_float *)((device float *)&v + 1)`.
+static void castToAtomicDirectly(Value pointer) {
+  auto sum = pointer.getDefiningOp<BinaryOp>();
+  Value start = sum && sum.getKind() == BinaryKind::Add ? sum.getLhs() : pointer;
+  auto conversion = start.getDefiningOp<CastOp>();
+  if (!conversion || conversion.getKind() != CastKind::Reinterpret ||
+      !isa<VecType>(locationType(conversion.getOperand())))
+    return;
+  RefType place = cast<PointerType>(pointer.getType()).getPlace();
+  Type atomic = PointerType::get(
+      RefType::get(AtomicType::get(pointer.getContext(), place.getElement()), place.getSpace()));
+  start.setType(atomic);
+  pointer.setType(atomic);
+}
+
+/// `value` as a `type`, with no part of the conversion left to the language.
+static Value convertVisibly(OpBuilder &builder, Value value, Type type) {
+  if (auto conversion = value.getDefiningOp<CastOp>();
+      conversion && isImplicit(conversion) && value.getType() == type) {
+    Value visible = convert(builder, value.getLoc(), conversion.getOperand(), type);
+    if (conversion->use_empty())
+      conversion.erase();
+    return visible;
+  }
+  return convert(builder, value.getLoc(), value, type);
+}
+
+/// Puts `replacement` in the place of `op`, as the type that its user expects.
+static void replaceAtomic(OpBuilder &builder, Operation *op, Value replacement) {
+  if (!op->use_empty() && !isVoid(op->getResult(0).getType()))
+    replacement = convert(builder, op->getLoc(), replacement, op->getResult(0).getType());
+  replaceTree(op, replacement);
+}
+
+static void makeNative(AtomicOp atomic, const Lowering &lowering) {
+  OpBuilder builder(atomic);
+  Location location = atomic.getLoc();
+  Type type = locationType(atomic.getPointer());
+  Value value = atomic.getValue();
+  if (value) {
+    // A negative addend must be formed in the location's type, and `half` takes no other.
+    bool mustShow = lowering.negated || (isNarrowFloat(type) && !isInSharedText(atomic));
+    value = mustShow ? convertVisibly(builder, value, type) : value;
+    if (lowering.negated)
+      value = UnaryOp::create(builder, location, type, UnaryKind::Minus, value);
+    value = convertImplicitly(builder, location, value, type);
+  }
+  if (value == atomic.getValue() && lowering.kind == atomic.getKind() &&
+      locationType(atomic.getPointer()) == atomic.getType())
+    return;
+  auto replacement = AtomicOp::create(builder, location, lowering.kind, atomic.getPointer(), value,
+                                      atomic.getPromoted());
+  replaceAtomic(builder, atomic, replacement);
+}
+
+static void callHelper(Operation *op, StringRef name) {
+  auto module = op->getParentOfType<ModuleOp>();
+  OpBuilder builder(op);
+  Location location = op->getLoc();
+  auto atomic = dyn_cast<AtomicOp>(op);
+  Type type = locationType(op->getOperand(0));
+  // Metal takes a shift count modulo the width, and CUDA does not.
+  if (atomic && sourceLanguage(module) == Language::MSL && isTranslation(module) &&
+      (atomic.getKind() == AtomicKind::Shl || atomic.getKind() == AtomicKind::Shr)) {
+    Value count = atomic.getValue();
+    Value mask =
+        ConstantOp::create(builder, location, count.getType(), type.isInteger(64) ? 63 : 31);
+    op->setOperand(1, BinaryOp::create(builder, location, BinaryKind::And, count, mask));
+  }
+  // The helper deduces one type from both values.
+  if (name == "kerf_atomic_cas")
+    for (mlir::OpOperand &use : op->getOpOperands().drop_front()) {
+      Value former = use.get();
+      use.set(convertVisibly(builder, former, type));
+      if (former.use_empty())
+        eraseTree(former.getDefiningOp());
+    }
+  Type result = name.ends_with("_wide") ? builder.getNoneType() : op->getResult(0).getType();
+  replaceTree(op, HelperOp::create(builder, location, result, name, op->getOperands()));
+}
+
+static void apply(Operation *op, const Lowering &lowering, const Target &target) {
+  Type element = cast<PointerType>(op->getOperand(0).getType()).getElement();
+  if (lowering.form == Lowering::Helper) {
+    if (isa<AtomicType>(element) && target.isMSL())
+      castPointer(op, scalarType(element));
+    return callHelper(op, lowering.text);
+  }
+  if (lowering.as)
+    castPointer(op, lowering.as);
+  if (lowering.form == Lowering::Native && target.isMSL() && !isa<AtomicType>(element))
+    castToAtomicDirectly(op->getOperand(0));
+  if (lowering.form == Lowering::NativeForAnyType) {
+    OpBuilder builder(op);
+    Space space = cast<PointerType>(op->getOperand(0).getType()).getSpace();
+    Type pointer =
+        PointerType::get(RefType::get(AtomicType::get(op->getContext(), element), space));
+    op->setOperand(
+        0, HelperOp::create(builder, op->getLoc(), pointer, "kerf_as_atomic", op->getOperand(0)));
+  }
+  if (auto atomic = dyn_cast<AtomicOp>(op))
+    makeNative(atomic, lowering);
+}
+
+namespace {
+
+struct LegalizeAtomicsPass : impl::LegalizeAtomicsBase<LegalizeAtomicsPass> {
+  void runOnOperation() override;
+  bool needsLegalizing(Operation *op);
+  void legalize(ArrayRef<Operation *> ops, Reporter &reporter);
+
+  Target target;
+  bool translates = false;
+};
+
+} // namespace
+
+bool LegalizeAtomicsPass::needsLegalizing(Operation *op) {
+  auto atomic = dyn_cast<AtomicOp>(op);
+  auto exchange = dyn_cast<CompareExchangeOp>(op);
+  return (atomic && (translates || atomic.getPromoted())) ||
+         (exchange && (translates || exchange.getPromoted()));
+}
+
+/// `ops` are the copies of one op in the instances of a template, or just one op.
+void LegalizeAtomicsPass::legalize(ArrayRef<Operation *> ops, Reporter &reporter) {
+  auto lowerings = llvm::map_to_vector(ops, [&](Operation *op) { return lowerAtomic(op, target); });
+  if (isInSharedText(ops.front()))
+    agreeOnText(ops, lowerings, target);
+  for (auto [op, lowering] : llvm::zip(ops, lowerings)) {
+    if (lowering.form == Lowering::Unsupported) {
+      reporter.refuse(op->getLoc(), Diag::UnsupportedAtomic, lowering.text);
+      continue;
+    }
+    if (!lowering.precondition.empty())
+      reporter.report(op, Diag::AtomicPrecondition, lowering.precondition);
+    apply(op, lowering, target);
+  }
+}
+
+void LegalizeAtomicsPass::runOnOperation() {
+  ModuleOp module = getOperation();
+  target = targetOf(module);
+  translates = isTranslation(module);
+  SmallVector<AtomicOp> onVectors;
+  module.walk([&](AtomicOp atomic) {
+    if (needsLegalizing(atomic) && isa<VecType>(locationType(atomic.getPointer())))
+      onVectors.push_back(atomic);
+  });
+  for (AtomicOp atomic : onVectors)
+    splitVectorAtomic(atomic, target);
+  if (target.isMSL())
+    module.walk(legalizeComponentAddress);
+
+  // The groups are kept in the order of the module, so that diagnostics are too.
+  std::map<std::pair<TextId, Site>, size_t> numbers;
+  std::vector<SmallVector<Operation *, 1>> groups;
+  for (FuncOp function : module.getOps<FuncOp>()) {
+    TextId text = translates ? TextId{0, "", function.getOperation()} : textOf(function);
+    for (auto [site, op] : sitesIn(function, [&](Operation *op) { return needsLegalizing(op); })) {
+      auto [entry, isNew] = numbers.try_emplace({text, site}, groups.size());
+      if (isNew)
+        groups.emplace_back();
+      groups[entry->second].push_back(op);
+    }
+  }
+  Reporter reporter(module);
+  for (ArrayRef<Operation *> group : groups)
+    legalize(group, reporter);
+  if (reporter.failed())
+    signalPassFailure();
+}

@@ -1,0 +1,233 @@
+// Chooses the updates to repair, says so, and has each of them rewritten.
+
+#include "Rewrite.h"
+#include "Sites.h"
+#include "Specialise.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
+#include "kerf/Passes.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace kerf {
+#define GEN_PASS_DEF_PROMOTEATOMICS
+#include "kerf/Passes/PromoteAtomics.h.inc"
+} // namespace kerf
+
+using namespace kerf;
+
+/// On each access that an atomic is still to replace. One rewrite may copy or move the accesses of
+/// the next, so they cannot be remembered by address. Its value is a `Phrasing`.
+static constexpr llvm::StringLiteral pendingMark = "kerf.pending";
+
+namespace {
+
+class Promoter {
+public:
+  explicit Promoter(ModuleOp module) : module(module), symbols(module), reporter(module) {}
+  llvm::LogicalResult run(ArrayRef<KernelRaces> kernels);
+
+private:
+  const Update *updateOf(Operation *store);
+  bool accept(FuncOp kernel, const Promotion &promotion, ArrayRef<Promotion> all);
+  Operation *coupledAccess(const Update &update, ArrayRef<Promotion> all);
+  void markPending(ArrayRef<Operation *> stores);
+  void rewritePending(FuncOp function);
+
+  ModuleOp module;
+  mlir::SymbolTable symbols;
+  Reporter reporter;
+  llvm::MapVector<Operation *, SmallVector<Update, 0>> updates;
+};
+
+struct PromoteAtomicsPass : impl::PromoteAtomicsBase<PromoteAtomicsPass> {
+  using Base::Base;
+  void runOnOperation() override {
+    std::optional<PromoteMode> mode = parsePromoteMode(promote);
+    if (!mode) {
+      getOperation().emitError("promote must be possible, proven or none");
+      return signalPassFailure();
+    }
+    if (failed(Promoter(getOperation()).run(getAnalysis<RaceAnalysis>().kernels(*mode))))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+
+const Update *Promoter::updateOf(Operation *store) {
+  auto function = store->getParentOfType<FuncOp>();
+  auto [entry, isNew] = updates.try_emplace(function);
+  if (isNew)
+    entry->second = findUpdates(function, &symbols);
+  auto *found = llvm::find_if(entry->second, [&](const Update &u) { return u.store == store; });
+  return found == entry->second.end() ? nullptr : found;
+}
+
+/// An atomic, or an access of another promoted update, whose result goes into the new value. A
+/// running mean depends on its count so, and threads may reach the two in different orders.
+Operation *Promoter::coupledAccess(const Update &update, ArrayRef<Promotion> all) {
+  llvm::DenseSet<Operation *> others;
+  for (const Promotion &promotion : all)
+    if (promotion.store != update.store &&
+        promotion.store->getParentOfType<FuncOp>() == update.store->getParentOfType<FuncOp>())
+      if (const Update *other = updateOf(promotion.store))
+        others.insert_range(llvm::concat<Operation *const>(other->reads, other->stores));
+  llvm::SetVector<Value> sources;
+  for (Operation *store : update.stores)
+    sources.insert_range(store->getOperands().drop_front());
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Operation *op = sources[i].getDefiningOp();
+    auto atomic = dyn_cast<AtomicOp>(op);
+    if (others.contains(op) || (atomic && atomic.getKind() != AtomicKind::Load))
+      return op;
+    // An address does not pass its value on.
+    if (!isa<SubscriptOp, DerefOp>(op))
+      sources.insert_range(op->getOperands());
+    for (Region &region : op->getRegions())
+      sources.insert(yielded(region));
+    if (isVariable(op))
+      for (Operation *user : op->getUsers())
+        if (isa<AssignOp, UpdateOp>(user))
+          sources.insert(user->getOperand(1));
+  }
+  return nullptr;
+}
+
+static std::string describeRepair(const Update &update) {
+  if (update.plan->form == UpdatePlan::Form::Span && update.plan->steps.empty())
+    return "a compare-exchange loop";
+  if (!update.kind)
+    return "an atomic for each member";
+  if (*update.kind == AtomicKind::StoreIfLess || *update.kind == AtomicKind::StoreIfGreater)
+    return *update.kind == AtomicKind::StoreIfLess ? "an atomic min" : "an atomic max";
+  return ("an atomic " + stringifyAtomicKind(*update.kind)).str();
+}
+
+/// Reports on a promotion, and says whether it is to be carried out.
+bool Promoter::accept(FuncOp kernel, const Promotion &promotion, ArrayRef<Promotion> all) {
+  Operation *store = promotion.store;
+  SmallVector<Note> notes;
+  for (CallOp call : llvm::reverse(promotion.path))
+    notes.push_back({call.getLoc(), "reached through this call"});
+  auto refuse = [&](Diag diag, const Twine &why) {
+    reporter.refuse(store->getLoc(), diag, promotion.reason + ", " + why, notes);
+    kernel.raiseVerdict(Verdict::Error);
+    return false;
+  };
+  const Update *update = updateOf(store);
+  if (!update)
+    return refuse(Diag::CannotRewrite, "in a way that cannot be made atomic");
+  if (promotion.mayBePrivate)
+    return refuse(Diag::UnsupportedAtomic,
+                  "but the pointer may also be to a private variable, which an atomic cannot "
+                  "take; update the two in separate branches");
+  if (store->getParentOfType<FuncOp>().getLibrary() && !isTranslation(module))
+    return refuse(Diag::CannotRewrite,
+                  "but the update is in a system header; write it out at the call");
+
+  if (update->plan->form == UpdatePlan::Form::Span && update->plan->steps.empty()) {
+    Layout layout = layoutOf(locationType(store->getOperand(0)), module, &symbols);
+    bool isOneWord = layout.size <= 8 && layout.size == layout.alignment;
+    if (!isOneWord && !promotion.proven) {
+      // The collision may never happen, and no target could do anything about it.
+      reporter.report(store, Diag::PossibleRace,
+                      promotion.reason + ", and no atomic can replace its " + Twine(layout.size) +
+                          " bytes at once; make sure that each element has one owner",
+                      notes, Severity::Warning);
+      kernel.raiseVerdict(Verdict::PossibleRace);
+      return false;
+    }
+    if (Operation *coupled = coupledAccess(*update, all)) {
+      notes.push_back({coupled->getLoc(), "the other location is accessed here"});
+      return refuse(Diag::DataRace,
+                    "and the new value depends on another location that threads update; the two "
+                    "cannot change together, so keep sums and combine them in a later kernel");
+    }
+  }
+  reporter.report(store, Diag::LostUpdate,
+                  promotion.reason + ", so updates can be lost; the repair is " +
+                      describeRepair(*update),
+                  notes);
+  kernel.raiseVerdict(Verdict::Repaired);
+  return true;
+}
+
+static Phrasing commonPhrasing(ArrayRef<const Update *> instances) {
+  auto shape = [](const Update *update, bool asGuardedStore) {
+    std::optional<AtomicKind> kind = update->kind;
+    if (asGuardedStore && (kind == AtomicKind::Min || kind == AtomicKind::Max))
+      kind = kind == AtomicKind::Min ? AtomicKind::StoreIfLess : AtomicKind::StoreIfGreater;
+    return std::pair(kind, std::max<size_t>(update->plan->steps.size(), 1));
+  };
+  for (bool asGuardedStore : {false, true})
+    if (llvm::all_of(instances, [&](const Update *update) {
+          return shape(update, asGuardedStore) == shape(instances.front(), asGuardedStore);
+        }))
+      return asGuardedStore ? Phrasing::GuardedStore : Phrasing::AsRecognised;
+  return Phrasing::Loop;
+}
+
+void Promoter::markPending(ArrayRef<Operation *> stores) {
+  updates.clear();
+  for (Operation *store : stores)
+    updateOf(store);
+  llvm::DenseSet<Operation *> chosen(stores.begin(), stores.end());
+  std::map<std::pair<TextId, Site>, SmallVector<const Update *>> instances;
+  for (Operation *op : llvm::make_first_range(updates))
+    for (auto [site, store] :
+         sitesIn(cast<FuncOp>(op), [&](auto *s) { return chosen.contains(s); }))
+      if (const Update *update = updateOf(store))
+        instances[{textOf(cast<FuncOp>(op)), site}].push_back(update);
+  mlir::Builder builder(module);
+  for (const auto &group : llvm::make_second_range(instances)) {
+    mlir::Attribute phrasing = builder.getI32IntegerAttr(static_cast<int>(commonPhrasing(group)));
+    for (const Update *update : group)
+      for (Operation *access : llvm::concat<Operation *const>(update->reads, update->stores))
+        access->setAttr(pendingMark, phrasing);
+  }
+}
+
+void Promoter::rewritePending(FuncOp function) {
+  auto rewrite = [&](const Update &update) {
+    auto phrasing = update.store->getAttrOfType<mlir::IntegerAttr>(pendingMark);
+    for (Operation *access : llvm::concat<Operation *const>(update.reads, update.stores))
+      access->removeAttr(pendingMark);
+    Location location = update.store->getLoc();
+    if (!rewriteUpdate(update, static_cast<Phrasing>(phrasing.getInt()), symbols))
+      reporter.refuse(location, Diag::CannotRewrite,
+                      "this update cannot be written as an atomic; make it one statement");
+  };
+  // A rewrite outdates the plans of the other updates. Direct ones have none, so they go last.
+  for (bool again = true; again;) {
+    SmallVector<Update, 0> pending = findUpdates(function, &symbols);
+    llvm::erase_if(pending, [](const Update &u) { return !u.store->hasAttr(pendingMark); });
+    auto *planned = llvm::find_if(
+        pending, [](const Update &u) { return u.plan->form != UpdatePlan::Form::Direct; });
+    again = planned != pending.end();
+    if (!again)
+      llvm::for_each(llvm::reverse(pending), rewrite);
+    else if (!prepareUpdate(*planned))
+      rewrite(*planned);
+  }
+  foldAddedVariables(function);
+  function.walk([&](Operation *op) {
+    if (op->removeAttr(pendingMark))
+      reporter.refuse(op->getLoc(), Diag::DataRace,
+                      "threads collide on two locations here whose updates depend on each other, "
+                      "and atomics cannot change them together; give each pair one owner");
+  });
+}
+
+llvm::LogicalResult Promoter::run(ArrayRef<KernelRaces> kernels) {
+  SmallVector<KernelPromotion> accepted;
+  for (const KernelRaces &races : kernels)
+    for (const Promotion &promotion : races.promotions)
+      if (accept(races.kernel, promotion, races.promotions))
+        accepted.emplace_back(races.kernel, &promotion);
+  if (accepted.empty())
+    return llvm::failure(reporter.failed());
+  markPending(specialiseCallPaths(module, accepted, symbols));
+  for (Operation *function : llvm::make_first_range(updates))
+    rewritePending(cast<FuncOp>(function));
+  return llvm::failure(reporter.failed());
+}

@@ -1,0 +1,21 @@
+include "mlir/Pass/PassBase.td"
+
+def PromoteAtomics : Pass<"kerf-promote-atomics", "::mlir::ModuleOp"> {
+  let summary = "Makes the updates that threads collide on atomic";
+  let description = [{
+    Each update that the race analysis picks becomes a `kerf.atomic`, or a loop around a
+    `kerf.compare_exchange` if it is of no known kind. Reads of the old value take the atomic's
+    result, and variables that only served the update are removed.
+
+    ```c++
+    int slot = count[cell];             int slot = atomicAdd(&count[cell], 1);
+    members[cell][slot] = p;      =>    members[cell][slot] = p;
+    count[cell] += 1;
+    ```
+
+    A helper that is also called where there is no race, or from the host, is copied for the calls
+    that need the atomic. The instances of a template are changed alike.
+  }];
+  let options = [Option<"promote", "promote", "std::string", "\"possible\"",
+                        "Which lost updates to repair: possible, proven or none">];
+}

@@ -1,0 +1,164 @@
+#include "Specialise.h"
+#include "Sites.h"
+#include "kerf/Analysis/UpdateEffects.h"
+#include "kerf/Dialect/Program.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace kerf;
+
+namespace {
+
+/// What one call asks of its callee: the stores to promote, and the demands on the calls in it.
+/// Demands are numbered, so that equal ones compare equal. Number 0 asks nothing.
+struct Demand {
+  std::set<Site> stores;
+  std::map<Site, unsigned> calls;
+  bool operator<(const Demand &other) const {
+    return std::tie(stores, calls) < std::tie(other.stores, other.calls);
+  }
+};
+
+class Specialiser {
+public:
+  Specialiser(ModuleOp module, mlir::SymbolTable &symbols) : module(module), symbols(symbols) {
+    number({});
+  }
+  SmallVector<Operation *> run(ArrayRef<KernelPromotion> promotions);
+
+private:
+  unsigned number(Demand demand);
+  unsigned demandOf(ArrayRef<const Promotion *> promotions, unsigned depth);
+  Site siteOf(Operation *op);
+  void survey(FuncOp function, unsigned demand);
+  FuncOp versionFor(FuncOp function, unsigned demand);
+  void apply(FuncOp function, unsigned demand);
+
+  ModuleOp module;
+  mlir::SymbolTable &symbols;
+  std::map<Demand, unsigned> numbers;
+  std::vector<const Demand *> demands;
+  llvm::DenseMap<Operation *, Site> sites;
+  std::map<TextId, SmallVector<FuncOp, 1>> instances;
+  std::map<TextId, std::set<unsigned>> demandsOnText;
+  llvm::DenseSet<std::pair<Operation *, unsigned>> surveyed;
+  llvm::DenseMap<std::pair<Operation *, unsigned>, FuncOp> versions;
+  std::map<std::pair<TextId, unsigned>, std::string> copyNames;
+  SmallVector<Operation *> stores;
+};
+
+} // namespace
+
+static bool isCall(Operation *op) { return isa<CallOp>(op); }
+static bool isStore(Operation *op) { return isPlainStore(op) || isa<AtomicOp>(op); }
+
+unsigned Specialiser::number(Demand demand) {
+  auto [entry, isNew] = numbers.try_emplace(std::move(demand), demands.size());
+  if (isNew)
+    demands.push_back(&entry->first);
+  return entry->second;
+}
+
+Site Specialiser::siteOf(Operation *op) {
+  if (!sites.contains(op))
+    for (auto [site, other] : sitesIn(op->getParentOfType<FuncOp>(), isCall(op) ? isCall : isStore))
+      sites[other] = site;
+  return sites[op];
+}
+
+/// The demand of promotions whose paths agree in their first `depth` calls.
+unsigned Specialiser::demandOf(ArrayRef<const Promotion *> promotions, unsigned depth) {
+  Demand demand;
+  std::map<Site, SmallVector<const Promotion *>> deeper;
+  for (const Promotion *promotion : promotions) {
+    if (promotion->path.size() == depth)
+      demand.stores.insert(siteOf(promotion->store));
+    else
+      deeper[siteOf(promotion->path[depth])].push_back(promotion);
+  }
+  for (const auto &[site, group] : deeper)
+    demand.calls[site] = demandOf(group, depth + 1);
+  return number(std::move(demand));
+}
+
+void Specialiser::survey(FuncOp function, unsigned demand) {
+  if (!surveyed.insert({function, demand}).second)
+    return;
+  demandsOnText[textOf(function)].insert(demand);
+  const std::map<Site, unsigned> &calls = demands[demand]->calls;
+  for (auto [site, call] : sitesIn(function, isCall)) {
+    auto found = calls.find(site);
+    survey(calleeOf(cast<CallOp>(call), &symbols), found == calls.end() ? 0 : found->second);
+  }
+}
+
+static std::string atomicName(StringRef name) {
+  StringRef verb =
+      llvm::StringSwitch<StringRef>(name)
+          .Case("operator+=", "add")
+          .Case("operator-=", "subtract")
+          .Case("operator*=", "multiply")
+          .Case("operator/=", "divide")
+          .Case("operator++", "increment")
+          .Case("operator--", "decrement")
+          .Default(llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; })
+                       ? name
+                       : "apply");
+  return (verb + "_atomic").str();
+}
+
+FuncOp Specialiser::versionFor(FuncOp function, unsigned demand) {
+  if (FuncOp known = versions.lookup({function, demand}))
+    return known;
+  TextId text = textOf(function);
+  bool servesHost = function.getHost() && !isTranslation(module);
+  if (function.getKernel() || (demandsOnText[text].size() == 1 && !servesHost)) {
+    for (FuncOp instance : instances[text])
+      versions[{instance, demand}] = instance;
+    for (FuncOp instance : instances[text])
+      apply(instance, demand);
+    return function;
+  }
+  std::string &name = copyNames[{text, demand}];
+  if (name.empty())
+    name = freshName(module, atomicName(function.getSourceName()));
+  FuncOp copy = cloneFunction(function, name, symbols);
+  versions[{function, demand}] = copy;
+  apply(copy, demand);
+  return copy;
+}
+
+void Specialiser::apply(FuncOp function, unsigned demand) {
+  for (auto [site, store] : sitesIn(function, isStore))
+    if (demands[demand]->stores.contains(site))
+      stores.push_back(store);
+  const std::map<Site, unsigned> &calls = demands[demand]->calls;
+  for (auto [site, op] : sitesIn(function, isCall)) {
+    auto call = cast<CallOp>(op);
+    if (auto found = calls.find(site); found != calls.end())
+      call.setCallee(versionFor(calleeOf(call, &symbols), found->second).getSymName());
+  }
+}
+
+SmallVector<Operation *> Specialiser::run(ArrayRef<KernelPromotion> promotions) {
+  for (FuncOp function : module.getOps<FuncOp>())
+    instances[textOf(function)].push_back(function);
+  std::map<TextId, SmallVector<const Promotion *>> byKernel;
+  for (auto [kernel, promotion] : promotions)
+    byKernel[textOf(kernel)].push_back(promotion);
+  SmallVector<std::pair<FuncOp, unsigned>> roots;
+  for (FuncOp kernel : kernelsOf(module))
+    roots.emplace_back(kernel, demandOf(byKernel[textOf(kernel)], 0));
+  for (auto [kernel, demand] : roots)
+    survey(kernel, demand);
+  for (auto [kernel, demand] : roots)
+    if (demand != 0)
+      versionFor(kernel, demand);
+  return stores;
+}
+
+SmallVector<Operation *> kerf::specialiseCallPaths(ModuleOp module,
+                                                   ArrayRef<KernelPromotion> promotions,
+                                                   mlir::SymbolTable &symbols) {
+  return Specialiser(module, symbols).run(promotions);
+}
