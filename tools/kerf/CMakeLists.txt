@@ -1,1 +1,1 @@
-kerf_add_tool(kerf KerfDriver)
+kerf_add_tool(kerf KerfCommandLine)

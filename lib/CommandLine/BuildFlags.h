@@ -1,0 +1,40 @@
+// Each file's include paths, macros and targets, from a build's compile_commands.json.
+
+#ifndef KERF_COMMANDLINE_BUILDFLAGS_H
+#define KERF_COMMANDLINE_BUILDFLAGS_H
+
+#include "Failure.h"
+#include "kerf/Driver/Compile.h"
+
+namespace kerf::cli {
+
+class BuildFlags {
+public:
+  /// `path` is the database or its folder.
+  static Expected<BuildFlags> load(StringRef path);
+
+  /// The files that the build compiles as CUDA or MSL.
+  std::vector<std::string> kernelFiles() const;
+
+  /// The flags of a command by nvcc, Clang or Apple's compiler. `input` is set only if `-x` is.
+  struct Flags {
+    Options options;
+    std::optional<Options::Input> input;
+  };
+  /// A file that the build does not list, such as a header, gets the flags of its nearest
+  /// neighbour.
+  Flags flagsFor(StringRef file) const;
+
+private:
+  struct Entry {
+    std::string file;
+    Flags flags;
+
+    bool hasKernels() const;
+  };
+  std::vector<Entry> entries;
+};
+
+} // namespace kerf::cli
+
+#endif // KERF_COMMANDLINE_BUILDFLAGS_H

@@ -1,0 +1,223 @@
+// Runs the jobs of a command side by side, shows them in order, and then writes all or nothing.
+
+#include "kerf/CommandLine/CommandLine.h"
+#include "Console.h"
+#include "Files.h"
+#include "LineDiff.h"
+#include "Reports.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/ThreadPool.h"
+
+using namespace kerf;
+using namespace kerf::cli;
+using Action = Command::Action;
+using Format = Command::Format;
+
+namespace {
+
+enum ExitStatus { Done, InputHasErrors, Failed };
+
+class Run {
+public:
+  explicit Run(Command given) : command(std::move(given)), console(command.color) {}
+
+  ExitStatus run();
+
+private:
+  Error findFiles();
+  void runJobs();
+  void mergeEdits(Job &job, StringRef path);
+  void show(const Job &job);
+  bool isUsable(const Job &job) const;
+  ExitStatus status() const;
+  Expected<std::vector<Output>> products() const;
+  Error checkPlaces(ArrayRef<Output> outputs) const;
+  Error write();
+
+  Command command;
+  Console console;
+  BuildFlags build;
+  std::vector<Job> jobs;
+  Edits edits;
+};
+
+} // namespace
+
+Error Run::findFiles() {
+  if (!command.buildPath.empty())
+    if (Error error = BuildFlags::load(command.buildPath).moveInto(build))
+      return error;
+  if (command.files.empty())
+    command.files = build.kernelFiles();
+  if (command.files.empty())
+    return failure("the build in '" + command.buildPath + "' compiles no CUDA or Metal files");
+  llvm::StringSet<> seen;
+  llvm::erase_if(command.files,
+                 [&](StringRef file) { return !seen.insert(realPath(file)).second; });
+  return Error::success();
+}
+
+bool Run::isUsable(const Job &job) const {
+  return job.failure.empty() && job.result.hasOutput &&
+         (command.options.keepGoing || !job.result.hasErrors());
+}
+
+/// Files that share a header mostly agree on its repair. One that does not is compiled again, on
+/// top of what the others did.
+void Run::mergeEdits(Job &job, StringRef path) {
+  bool disagrees = llvm::any_of(job.edits, [&](const auto &edit) {
+    auto earlier = edits.find(edit.first);
+    return earlier != edits.end() && earlier->second.after != edit.second.after;
+  });
+  if (disagrees && isUsable(job)) {
+    Job again = runJob(command, build, path, edits);
+    if (isUsable(again))
+      job.edits = std::move(again.edits);
+    else
+      job = std::move(again);
+  }
+  if (isUsable(job))
+    for (const auto &[file, edit] : job.edits)
+      edits.try_emplace(file, edit).first->second.after = edit.after;
+}
+
+void Run::show(const Job &job) {
+  if (!job.failure.empty())
+    console.showFailure(job.failure);
+  // A report on standard output has the diagnostics in it.
+  bool isReported = (command.format == Format::JSON || command.format == Format::SARIF) &&
+                    command.output == standardStream;
+  if (!isReported)
+    for (const Diagnostic &diagnostic : job.result.diagnostics)
+      console.show(diagnostic);
+}
+
+void Run::runJobs() {
+  size_t count = command.files.size();
+  jobs.resize(count);
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(command.jobs));
+  std::vector<std::shared_future<void>> running;
+  running.reserve(count);
+  for (size_t index = 0; index < count; ++index)
+    running.push_back(
+        pool.async([this, index] { jobs[index] = runJob(command, build, command.files[index]); }));
+  for (size_t index = 0; index < count; ++index) {
+    if (count > 1)
+      console.showProgress(index + 1, count, command.files[index]);
+    running[index].wait();
+    mergeEdits(jobs[index], command.files[index]);
+    show(jobs[index]);
+  }
+  console.clearProgress();
+}
+
+ExitStatus Run::status() const {
+  if (llvm::any_of(jobs, [](const Job &job) { return !job.failure.empty(); }))
+    return Failed;
+  bool hasErrors = llvm::any_of(jobs, [](const Job &job) { return job.result.hasErrors(); });
+  return hasErrors ? InputHasErrors : Done;
+}
+
+/// Everything to write but the report and the edits of `-i`.
+Expected<std::vector<Output>> Run::products() const {
+  std::vector<Output> outputs;
+  const Job &first = jobs.front();
+  if (command.action == Action::Generate && isUsable(first))
+    outputs.push_back({command.output, first.result.text});
+  if (command.action == Action::Diff) {
+    std::string patch;
+    for (const auto &[file, edit] : edits)
+      patch += unifiedDiff(StringRef(workingPath(file)).ltrim('/'), edit.before, edit.after);
+    bool isShown = command.output == standardStream;
+    outputs.push_back({command.output, isShown ? console.highlightDiff(patch) : patch});
+  }
+  if (!command.host.empty() && isUsable(first))
+    outputs.push_back({command.host, first.result.host});
+  if (!command.manifest.empty() && isUsable(first))
+    outputs.push_back({command.manifest, first.result.manifest});
+  if (!command.depfile.empty()) {
+    std::vector<std::string> read = first.result.dependencies;
+    if (command.files.front() != standardStream)
+      read.insert(read.begin(), first.file);
+    Expected<std::string> rule = depfileRule(command.depfileTarget, read);
+    if (!rule)
+      return rule.takeError();
+    outputs.push_back({command.depfile, *rule});
+  }
+  return outputs;
+}
+
+/// A slip in an option must not cost the user a source file.
+Error Run::checkPlaces(ArrayRef<Output> outputs) const {
+  llvm::StringSet<> sources, taken;
+  for (const Job &job : jobs) {
+    sources.insert(realPath(job.file));
+    for (const std::string &header : job.result.dependencies)
+      sources.insert(realPath(header));
+  }
+  for (const Output &output : outputs) {
+    if (isSpecialFile(output.path))
+      continue;
+    std::string place = realPath(output.path);
+    if (sources.contains(place))
+      return failure("'" + output.path + "' is an input; use -i to repair a file in place");
+    if (!taken.insert(place).second)
+      return failure("two outputs would both go to '" + output.path + "'");
+  }
+  return Error::success();
+}
+
+Error Run::write() {
+  bool mayWrite = status() == Done || command.options.keepGoing;
+  bool onlyShows =
+      command.action == Action::Diff && command.output == standardStream && command.depfile.empty();
+  std::vector<Output> outputs;
+  if (mayWrite || onlyShows)
+    if (Error error = products().moveInto(outputs))
+      return error;
+  if (command.format != Format::None) {
+    bool hasOutputToItself = command.action == Action::Check || command.action == Action::InPlace;
+    outputs.push_back({hasOutputToItself ? command.output : standardStream.str(),
+                       writeReport(command.format, jobs)});
+  }
+  if (Error error = checkPlaces(outputs))
+    return error;
+  if (command.action == Action::InPlace && mayWrite)
+    for (const auto &[file, edit] : edits)
+      outputs.push_back({workingPath(file), edit.after});
+  else if (command.action == Action::InPlace && !edits.empty())
+    console.show({Diagnostic::Level::Note, "",
+                  "no file was changed; --keep-going repairs those without errors", "kerf"});
+  return writeFiles(outputs);
+}
+
+ExitStatus Run::run() {
+  Error error = findFiles();
+  if (!error) {
+    runJobs();
+    error = write();
+  }
+  if (error) {
+    console.showFailure(toString(std::move(error)));
+    return Failed;
+  }
+  if (jobs.size() > 1)
+    console.showSummary(jobs);
+  return status();
+}
+
+int kerf::runCommandLine(ArrayRef<const char *> arguments) {
+  Expected<Command> command = parseCommand(arguments);
+  if (!command) {
+    Console().showFailure(toString(command.takeError()));
+    return Failed;
+  }
+  if (command->action == Action::Help)
+    printHelp(llvm::outs());
+  else if (command->action == Action::Version)
+    llvm::outs() << "kerf " KERF_VERSION " (LLVM " LLVM_VERSION_STRING ")\n";
+  else
+    return Run(std::move(*command)).run();
+  return Done;
+}

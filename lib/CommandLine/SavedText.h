@@ -1,0 +1,34 @@
+// A source file as its author saved it. The compiler sees UTF-8 with LF; edits go back in the
+// file's own encoding and line ends.
+
+#ifndef KERF_COMMANDLINE_SAVEDTEXT_H
+#define KERF_COMMANDLINE_SAVEDTEXT_H
+
+#include "Failure.h"
+
+namespace kerf::cli {
+
+class SavedText {
+public:
+  /// Takes UTF-16 after a byte-order mark, and otherwise UTF-8. A line that is not UTF-8 counts as
+  /// Latin-1, which gives the bytes of any other code page back unchanged too.
+  static Expected<SavedText> decode(std::string bytes);
+
+  const std::string &bytes() const { return saved; }
+  const std::string &text() const { return decoded; }
+
+  /// The bytes to save for `edited`, a new version of `text()`. A line that is unchanged keeps its
+  /// bytes, and a new one ends as the line that it replaces or precedes.
+  std::string encode(StringRef edited) const;
+
+private:
+  std::string saved, decoded;
+  /// The file's lines with their ends, in UTF-8 if it is in UTF-16.
+  std::vector<std::string> lines;
+  StringRef byteOrderMark;
+  bool isLatin1 = false;
+};
+
+} // namespace kerf::cli
+
+#endif // KERF_COMMANDLINE_SAVEDTEXT_H
