@@ -16,6 +16,11 @@ static bool isCondition(Value value) {
   return isBool(value.getType()) || (conversion && isBool(conversion.getOperand().getType()));
 }
 
+bool PointerWalk::isNamedConstant(Value value) {
+  auto constant = skipImplicitCasts(value).getDefiningOp<ConstantOp>();
+  return constant && constant.getAlias();
+}
+
 Term PointerWalk::opaque(Operation *op, int64_t variant, ArrayRef<Term> operands) {
   TermNode node{
       Apply, variant, {}, op->getName().getAsOpaquePointer(), {}, op->getResult(0).getType()};
@@ -52,7 +57,7 @@ Term PointerWalk::indexTerm(IndexKind kind, int axis) {
       {Input, static_cast<int64_t>(kind) * 4 + axis, {}, this, {}, uintType(kernel.getContext())});
   if (llvm::is_contained({BlockDim, GridDim, ActualBlockDim, GridSize, WarpCount}, kind))
     return terms.add(index, terms.integer(1));
-  auto [bound, isNew] = findings.indices.try_emplace(index, kind == Lane ? warpSize : 0);
+  auto [bound, isNew] = findings.facts.indices.try_emplace(index, kind == Lane ? warpSize : 0);
   if (isNew && kind == Thread) {
     int64_t extent = blockExtent(kernel, axis);
     bound->second = extent ? extent : kernel.getMaxThreads().value_or(mostThreads);
@@ -114,6 +119,9 @@ Term PointerWalk::compare(BinaryOp op, Term left, Term right) {
   if (kind == BinaryKind::Gt || kind == BinaryKind::Le)
     return kind == BinaryKind::Gt ? terms.less(right, left) : terms.negate(terms.less(right, left));
   Term differs = terms.differ(left, right);
+  if (isNamedConstant(op.getRhs()))
+    findings.facts.enumeratorTests.insert_range(
+        std::array{terms.less(left, right), terms.less(right, left)});
   if (left->is(Zero))
     std::swap(left, right);
   if (isPointer(op.getLhs()) && right->is(Zero)) {

@@ -19,12 +19,12 @@ using Assumptions = llvm::MapVector<Term, bool>;
 /// The assumptions as linear inequalities. Whatever is not linear is a variable.
 class LinearSystem {
 public:
-  LinearSystem(const Assumptions &assumptions, const IndexBounds &indices) {
+  LinearSystem(const Assumptions &assumptions, const TermFacts &facts) {
     for (auto [comparison, holds] : assumptions)
       requireLess(comparison->operands[!holds], comparison->operands[holds], holds);
     // Bounding one variable can add others.
     for (size_t next = 0; next < variables.size(); ++next)
-      bound(variables[next], indices);
+      bound(variables[next], facts);
     orderReals();
   }
 
@@ -74,7 +74,7 @@ private:
 
   void requireLess(Term left, Term right, int64_t gap) { require({{right, 1}, {left, -1}}, -gap); }
 
-  void bound(Term variable, const IndexBounds &indices) {
+  void bound(Term variable, const TermFacts &facts) {
     Type type = variable->type;
     if (variable->is(Quotient)) {
       int64_t divisor = variable->number;
@@ -83,7 +83,7 @@ private:
     }
     if (type && (type.isUnsignedInteger() || isBool(type)))
       require({{variable, 1}}, 0);
-    if (int64_t end = type && isBool(type) ? 2 : indices.lookup(variable))
+    if (int64_t end = type && isBool(type) ? 2 : facts.indices.lookup(variable))
       require({{variable, -1}}, end - 1);
   }
 
@@ -105,8 +105,8 @@ private:
 
 class Search {
 public:
-  Search(Term goal, Terms &terms, const IndexBounds &indices)
-      : goal(goal), terms(terms), indices(indices) {}
+  Search(Term goal, Terms &terms, const TermFacts &facts)
+      : goal(goal), terms(terms), facts(facts) {}
 
   Feasibility run() {
     explore();
@@ -178,9 +178,18 @@ private:
     return true;
   }
 
+  /// Whether a value is taken to differ from several named constants, which may be all of its
+  /// enumeration.
+  bool passesEnumerators() const {
+    return llvm::count_if(assumptions, [&](auto entry) {
+             return entry.second && facts.enumeratorTests.contains(entry.first);
+           }) > 1;
+  }
+
   bool isUniform(Term comparison) const {
-    return llvm::none_of(leavesOf(comparison, true),
-                         [&](Term leaf) { return indices.contains(leaf) || leaf->is(Unknown); });
+    return llvm::none_of(leavesOf(comparison, true), [&](Term leaf) {
+      return facts.indices.contains(leaf) || leaf->is(Unknown);
+    });
   }
 
   void explore() {
@@ -190,8 +199,9 @@ private:
     Term outcome = resolve(goal);
     if (outcome && !outcome->number)
       return;
-    LinearSystem system(assumptions, indices);
-    Feasibility::Answer answer = isExact(system) ? Feasibility::Possible : Feasibility::Perhaps;
+    LinearSystem system(assumptions, facts);
+    Feasibility::Answer answer =
+        isExact(system) && !passesEnumerators() ? Feasibility::Possible : Feasibility::Perhaps;
     if (answer <= best.answer || !system.isSatisfiable())
       return;
     if (outcome) {
@@ -209,7 +219,7 @@ private:
 
   Term goal;
   Terms &terms;
-  const IndexBounds &indices;
+  const TermFacts &facts;
   Assumptions assumptions;
   llvm::DenseMap<Term, Term> resolved;
   Term open = nullptr;
@@ -219,6 +229,6 @@ private:
 
 } // namespace
 
-Feasibility kerf::feasibilityOf(Term condition, Terms &terms, const IndexBounds &indices) {
-  return Search(condition, terms, indices).run();
+Feasibility kerf::feasibilityOf(Term condition, Terms &terms, const TermFacts &facts) {
+  return Search(condition, terms, facts).run();
 }

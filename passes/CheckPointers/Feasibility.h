@@ -23,10 +23,15 @@ struct Feasibility {
   bool isUpToHost = false;
 };
 
-/// The inputs that differ from thread to thread, each with a number that it stays below.
-using IndexBounds = llvm::DenseMap<Term, int64_t>;
+/// What is known of a kernel's terms beyond their structure.
+struct TermFacts {
+  /// The inputs that differ from thread to thread, each with a number that it stays below, or 0.
+  llvm::DenseMap<Term, int64_t> indices;
+  /// The comparisons that make up tests for equality with a named constant.
+  llvm::DenseSet<Term> enumeratorTests;
+};
 
-Feasibility feasibilityOf(Term condition, Terms &terms, const IndexBounds &indices);
+Feasibility feasibilityOf(Term condition, Terms &terms, const TermFacts &facts);
 
 } // namespace kerf
 

@@ -19,7 +19,7 @@ Term PointerFindings::whenRootIs(Term address, Term root) {
 Feasibility PointerFindings::canHappen(Term condition) {
   if (++questions > maxQuestions)
     return {Feasibility::Undecided};
-  return feasibilityOf(terms.both(condition, memory.state.path), terms, indices);
+  return feasibilityOf(terms.both(condition, memory.state.path), terms, facts);
 }
 
 bool PointerFindings::isSettled(Diag diag, Operation *subject) {

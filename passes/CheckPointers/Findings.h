@@ -23,7 +23,7 @@ public:
   /// Gives the findings. A warning is held back in case an error about the same pointer follows.
   void report();
 
-  IndexBounds indices;
+  TermFacts facts;
   /// The pointers that the kernel compares with null.
   llvm::DenseSet<Term> tested;
   /// The calls that led to the present function.

@@ -127,8 +127,7 @@ void PointerWalk::executeSwitch(SwitchOp op) {
     Term differs = terms.differ(value, evaluate(label.getValue()));
     matches[label] = terms.negate(differs);
     noMatch = terms.both(differs, noMatch);
-    auto constant = skipImplicitCasts(label.getValue()).getDefiningOp<ConstantOp>();
-    namesCases &= constant && constant.getAlias();
+    namesCases &= isNamedConstant(label.getValue());
   }
   State entry = memory.leave();
   auto enter = [&](Term condition) {

@@ -43,6 +43,7 @@ private:
   Term callUnknown(Operation *op, ArrayRef<Term> arguments);
 
   // Expressions.cpp. A place evaluates to its address.
+  static bool isNamedConstant(Value value);
   Term evaluate(Value value);
   Term evaluate(Operation *op, ArrayRef<Term> operands);
   Term opaque(Operation *op, int64_t variant, ArrayRef<Term> operands);

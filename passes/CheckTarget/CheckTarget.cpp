@@ -32,11 +32,11 @@ static void checkUnused(ModuleOp module, Reporter &reporter) {
   llvm::MapVector<std::pair<const void *, StringRef>, ParamOp> unused;
   for (FuncOp kernel : kernelsOf(module))
     for (ParamOp param : kernel.getParams()) {
-      std::optional<Slot> slot = slotOf(param);
+      ArgumentTable slot = tableOf(param);
       bool isPointer = isa<PointerType>(param.getType().getElement());
-      bool isBuffer =
-          slot == Slot::Buffer && (isPointer || (param.getReference() && !isTranslation(module)));
-      if ((!isBuffer && slot != Slot::Texture) || param.getName().empty())
+      bool isBuffer = slot == ArgumentTable::Buffer &&
+                      (isPointer || (param.getReference() && !isTranslation(module)));
+      if ((!isBuffer && slot != ArgumentTable::Texture) || param.getName().empty())
         continue;
       const void *text = kernel.getPattern() ? kernel.getPatternAttr().getAsOpaquePointer()
                                              : kernel.getOperation();
@@ -48,8 +48,8 @@ static void checkUnused(ModuleOp module, Reporter &reporter) {
     if (param)
       reporter.report(param, Diag::UnusedResource,
                       "'" + param->getParentOfType<FuncOp>().getSourceName() + "' never uses the " +
-                          (slotOf(param) == Slot::Texture ? "texture '" : "buffer '") + key.second +
-                          "'; it still takes memory if the host binds it");
+                          (tableOf(param) == ArgumentTable::Texture ? "texture '" : "buffer '") +
+                          key.second + "'; it still takes memory if the host binds it");
 }
 
 static SmallVector<GlobalOp> globalsOf(ArrayRef<FuncOp> functions,

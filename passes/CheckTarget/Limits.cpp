@@ -8,17 +8,17 @@ using namespace kerf;
 namespace {
 
 struct SlotLimit {
-  Slot slot;
+  ArgumentTable slot;
   llvm::StringLiteral name;
   uint64_t count;
   llvm::StringLiteral remedy;
 };
 
 constexpr SlotLimit slotLimits[] = {
-    {Slot::Buffer, "buffer", 31, "gather small parameters into one struct"},
-    {Slot::Texture, "texture", 128, "use a texture array"},
-    {Slot::Sampler, "sampler", 16, "let textures share a sampler"},
-    {Slot::Threadgroup, "threadgroup", 31, "let arrays share a threadgroup buffer"},
+    {ArgumentTable::Buffer, "buffer", 31, "gather small parameters into one struct"},
+    {ArgumentTable::Texture, "texture", 128, "use a texture array"},
+    {ArgumentTable::Sampler, "sampler", 16, "let textures share a sampler"},
+    {ArgumentTable::Threadgroup, "threadgroup", 31, "let arrays share a threadgroup buffer"},
 };
 
 constexpr uint64_t metalThreadgroupBytes = 32 * 1024;
@@ -80,10 +80,11 @@ bool kerf::describes(const ResourceSize &size, ParamOp param) {
 static void checkSlots(KernelCheck &check, const SlotLimit &limit) {
   std::map<uint64_t, ParamOp> owners;
   for (ParamOp param : check.kernel.getParams()) {
-    if (slotOf(param) != limit.slot || !param.getBinding())
+    if (tableOf(param) != limit.slot || !param.getBinding())
       continue;
     auto array = dyn_cast<ArrayType>(param.getType().getElement());
-    bool isList = array && (limit.slot == Slot::Texture || limit.slot == Slot::Sampler);
+    bool isList =
+        array && (limit.slot == ArgumentTable::Texture || limit.slot == ArgumentTable::Sampler);
     uint64_t first = *param.getBinding(), end = first + (isList ? array.getSize() : 1);
     if (end > limit.count)
       return check.report(param, Diag::ResourceLimit,
@@ -97,7 +98,7 @@ static void checkSlots(KernelCheck &check, const SlotLimit &limit) {
                          limit.name + " index " + Twine(index),
                      {{owner->second.getLoc(), "the other is declared here"}});
   }
-  if (limit.slot != Slot::Sampler)
+  if (limit.slot != ArgumentTable::Sampler)
     return;
   // Samplers that the shader declares take slots too, one for each combination of settings.
   llvm::DenseSet<mlir::Attribute> declared;
@@ -161,7 +162,7 @@ static void checkThreadgroupMemory(KernelCheck &check, ArrayRef<ResourceSize> si
     return tally.require(check, cudaSharedBytes, "of static shared memory", "CUDA allows",
                          "shrink it, or make it 'extern __shared__'");
   for (ParamOp param : check.kernel.getParams())
-    if (slotOf(param) == Slot::Threadgroup) {
+    if (tableOf(param) == ArgumentTable::Threadgroup) {
       uint64_t own = param.getReference() ? measure(check, valueType(param.getType())).size : 0;
       if (uint64_t bytes = statedBytes(check, param, sizes).value_or(own))
         tally.add(param, param.getName(), {bytes, 16});
@@ -219,7 +220,7 @@ void kerf::checkLimits(KernelCheck &check, ArrayRef<ResourceSize> sizes, uint64_
 
   Tally resources;
   for (ParamOp param : check.kernel.getParams())
-    if (slotOf(param) != Slot::Threadgroup)
+    if (tableOf(param) != ArgumentTable::Threadgroup)
       if (std::optional<uint64_t> bytes = statedBytes(check, param, sizes))
         resources.add(param, param.getName(), {*bytes, 1});
   if (budget)

@@ -120,7 +120,7 @@ static void checkBody(KernelCheck &check, FuncOp function) {
 
 void kerf::checkMetalRules(KernelCheck &check) {
   for (ParamOp param : check.kernel.getParams())
-    if (slotOf(param) == Slot::Buffer)
+    if (tableOf(param) == ArgumentTable::Buffer)
       checkBuffer(check, param);
   checkPositions(check);
   for (FuncOp function : check.functions)

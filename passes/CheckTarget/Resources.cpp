@@ -4,25 +4,11 @@
 
 using namespace kerf;
 
-std::optional<Slot> kerf::slotOf(ParamOp param) {
-  if (param.getIndex() || param.getForeignAttribute())
-    return std::nullopt;
-  Type element = withoutExtents(param.getType().getElement());
-  if (isa<TextureType>(element))
-    return Slot::Texture;
-  if (isa<SamplerType>(element))
-    return Slot::Sampler;
-  if (isa<ForeignType>(element) && !param.getReference())
-    return std::nullopt;
-  auto pointer = dyn_cast<PointerType>(element);
-  Space space = pointer && !param.getReference() ? pointer.getSpace() : param.getType().getSpace();
-  return space == Space::Threadgroup ? Slot::Threadgroup : Slot::Buffer;
-}
-
 int64_t kerf::lowestFreeBuffer(FuncOp kernel) {
   std::set<int64_t> taken;
   for (ParamOp param : kernel.getParams())
-    if (param.getBinding() && slotOf(param).value_or(Slot::Buffer) == Slot::Buffer)
+    if (param.getBinding() &&
+        llvm::is_contained({ArgumentTable::Buffer, ArgumentTable::None}, tableOf(param)))
       taken.insert(*param.getBinding());
   int64_t index = 0;
   while (taken.contains(index))

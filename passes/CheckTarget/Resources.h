@@ -1,4 +1,4 @@
-// The resources of a Metal kernel: which kind of slot a parameter takes, and which slots are free.
+// The resources of a Metal kernel: which buffer index is free, and which types hold pointers.
 
 #ifndef KERF_PASSES_CHECKTARGET_RESOURCES_H
 #define KERF_PASSES_CHECKTARGET_RESOURCES_H
@@ -7,11 +7,6 @@
 
 namespace kerf {
 
-/// Metal numbers each kind by itself.
-enum class Slot { Buffer, Texture, Sampler, Threadgroup };
-
-/// Nothing for a value that the hardware supplies, or one of a type that kerf does not model.
-std::optional<Slot> slotOf(ParamOp param);
 /// The lowest buffer index that no parameter of `kernel` has.
 int64_t lowestFreeBuffer(FuncOp kernel);
 

@@ -81,8 +81,10 @@ Value BackingBuilder::next(Value value) {
                        : SubscriptOp::create(builder, location, base, repeat(subscript.getIndex()));
       })
       .Case([&](MemberOp member) {
-        return MemberOp::create(builder, location, repeat(member.getBase()),
-                                cast<FieldOp>(splitter.next(tables.fieldOf(member))));
+        auto part = MemberOp::create(builder, location, repeat(member.getBase()),
+                                     cast<FieldOp>(splitter.next(tables.fieldOf(member))));
+        part->setDiscardableAttrs(member->getDiscardableAttrDictionary());
+        return part;
       })
       .Case([&](TemporaryOp temporary) {
         Value inner = next(temporary.getValue());

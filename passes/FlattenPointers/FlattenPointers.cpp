@@ -34,7 +34,7 @@ static llvm::SetVector<FieldOp> membersOf(FuncOp kernel, const mlir::SymbolTable
           self(self, field.getType());
   };
   for (ParamOp param : kernel.getParams())
-    if (slotOf(param) == Slot::Buffer)
+    if (tableOf(param) == ArgumentTable::Buffer)
       visit(visit, param.getType());
   return fields;
 }

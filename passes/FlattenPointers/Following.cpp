@@ -108,6 +108,23 @@ public:
     llvm::for_each(choices, sinkLoad);
   }
 
+  /// Returns whether some lambda now holds a table that it used to refer to.
+  bool copyCaptures() {
+    llvm::MapVector<FieldOp, AddressOfOp> captures;
+    for (Variant *variant : live)
+      variant->function.walk([&](ConstructOp closure) {
+        for (auto [field, value] : tables.membersOf(closure))
+          if (auto address = value.getDefiningOp<AddressOfOp>())
+            if (closure->hasAttr(marks::captured) &&
+                !isa<ArrayType>(address.getType().getElement()) &&
+                variant->roles.lookup(address.getPlace()) == Role::Holder)
+              captures[field] = address;
+      });
+    return llvm::count_if(captures, [&](auto capture) {
+      return captureByValue(tables, capture.first, capture.second);
+    });
+  }
+
   void specialise() {
     // Variants that were reached with different signatures can end with the same one.
     std::map<std::pair<Operation *, Signature>, FuncOp> functions;
@@ -297,9 +314,14 @@ private:
 } // namespace
 
 void kerf::followTables(Tables &tables) {
-  Follower draft(tables);
-  draft.solve();
-  draft.readEarly();
+  // A draft finds what must be put another way. The lambdas within a lambda take one each.
+  for (bool again = true; again;) {
+    Follower draft(tables);
+    draft.solve();
+    again = draft.copyCaptures();
+    if (!again)
+      draft.readEarly();
+  }
   Follower follower(tables);
   follower.solve();
   follower.specialise();

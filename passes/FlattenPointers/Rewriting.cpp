@@ -272,9 +272,10 @@ private:
       }
       part->moveBefore(later);
       moveTree(part, later->getBlock(), firstOpOf(later)->getIterator());
+      // Within a language, the comments above a declaration stay where they are in the text.
       for (StringRef name : {marks::comment, marks::spaced})
-        if (mlir::Attribute text = later->removeAttr(name))
-          part->setAttr(name, text);
+        if (isTranslation(tables.module) && later->hasAttr(name))
+          part->setAttr(name, later->removeAttr(name));
       later = part;
     }
   }

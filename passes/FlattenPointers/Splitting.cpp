@@ -198,7 +198,7 @@ void Splitter::splitParam(ParamOp param) {
     return;
   describe(param, name, depth);
   for (ParamOp other : function.getParams())
-    if (slotOf(other) == Slot::Buffer)
+    if (tableOf(other) == ArgumentTable::Buffer)
       other.setImplicitBinding(false);
 }
 

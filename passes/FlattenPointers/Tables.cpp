@@ -61,8 +61,6 @@ public:
     auto owner = field->getParentOfType<StructOp>();
     if (owner.getIsUnion())
       tables.refuse(field, "it is a member of a union", "make the union a struct");
-    if (owner->hasAttr("kerf.lambda") && !isTranslation(tables.module))
-      tables.refuse(field, "a lambda captures it", "pass the table to the lambda as an argument");
     checkElement(field, field.getType());
   }
 
@@ -120,6 +118,14 @@ private:
                     "use one variable for the kernel's tables and another for the rest");
   }
 
+  void checkMember(ConstructOp construct, Value value) {
+    requireFlat(construct, value);
+    if (construct->hasAttr(marks::captured) && !construct->hasAttr("kerf.default_capture") &&
+        !isTranslation(tables.module))
+      tables.refuse(construct, "a lambda names it in its capture list",
+                    "capture with [=] or [&], or pass the table as an argument");
+  }
+
   void requireAlike(Operation *op, Value first, Value second) {
     if (!isFlat(first) && !isFlat(second))
       return;
@@ -154,7 +160,7 @@ private:
         .Case([&](ConstructOp construct) {
           for (auto [field, value] : tables.membersOf(construct))
             if (tables.fields.contains(field))
-              requireFlat(op, value);
+              checkMember(construct, value);
           if (isFlat(construct))
             for (Value element : construct.getElements())
               requireFlat(op, element);

@@ -59,6 +59,9 @@ bool isNullPointer(Value value);
 /// The pointer operand of pointer arithmetic, or the right operand of a comma.
 Value pointerOperand(BinaryOp op);
 
+/// Makes a lambda hold a copy of the table whose `address` it keeps in `field`. Does nothing, and
+/// returns false, if the table's variable ever changes.
+bool captureByValue(Tables &tables, FieldOp field, AddressOfOp address);
 /// Follows the chosen parameters and members through the module and fills in the roles. A function
 /// that is called in several ways, or whose text must stay, is copied for each flat one.
 void followTables(Tables &tables);
