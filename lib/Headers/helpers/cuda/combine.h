@@ -1,0 +1,208 @@
+// Combining updates in a thread, a warp and a block. `Op` is one of combine_operations.h.
+
+#include "combine_operations.h"
+
+// helper: kerf_thread kerf_thread_count
+/// This thread's number in its block. Each 32 in a row are a warp.
+__device__ inline unsigned kerf_thread() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+__device__ inline unsigned kerf_thread_count() { return blockDim.x * blockDim.y * blockDim.z; }
+
+// helper: kerf_is_crowded; needs: kerf_thread
+/// Whether the launch has enough threads to repay the barriers of combining in shared memory.
+__device__ inline bool kerf_is_crowded() {
+  return size_t(gridDim.x) * gridDim.y * gridDim.z * kerf_thread_count() > 2048;
+}
+
+// helper: kerf_join_run; needs: kerf_thread
+/// Of neighbouring lanes that name one place, the first gets all their values, and true.
+template <typename Op, typename T> __device__ bool kerf_join_run(Op, T *place, T &value) {
+  unsigned lanes = __activemask(), lane = kerf_thread() % 32;
+  unsigned below = (lanes << 1 >> lane & 1) ? lane - 1 : lane;
+  bool starts = __shfl_sync(lanes, size_t(place), below) != size_t(place) || below == lane;
+  unsigned starters = __ballot_sync(lanes, starts);
+  if (starters != lanes) {
+    unsigned beyond = (starters | ~lanes) >> lane >> 1;
+    unsigned length = beyond ? __ffs(beyond) : 32 - lane;
+    for (unsigned step = 1; step < 32; step *= 2) {
+      T other = __shfl_down_sync(lanes, value, step);
+      if (step < length)
+        value = Op::join(value, other);
+    }
+  }
+  return starts;
+}
+
+// helper: kerf_accumulate_warp; needs: kerf_join_run
+/// Updates `*place` now. Neighbouring lanes that name one place share one atomic.
+template <typename Op, typename T, typename U>
+__device__ void kerf_accumulate_warp(Op, volatile T *place, U operand) {
+  T value = operand;
+  if (kerf_join_run(Op(), (T *)place, value))
+    Op::apply((T *)place, value);
+}
+
+// helper: kerf_accumulate_now
+/// Updates `*place` now, unless a look at it shows that nothing would change.
+template <typename Op, typename T, typename U>
+__device__ void kerf_accumulate_now(Op, volatile T *place, U operand) {
+  Op::apply((T *)place, T(operand));
+}
+
+// helper: kerf_begin kerf_partial
+/// Updates that one thread has made and not yet applied. `place` is null until there is one.
+template <typename Op, typename T> struct kerf_partial {
+  T *place;
+  T value;
+};
+template <typename T, typename Op> __device__ kerf_partial<Op, T> kerf_begin(Op) {
+  return {nullptr, Op::template identity<T>()};
+}
+
+// helper: kerf_accumulate; needs: kerf_begin
+/// Holds back an update of `*place`, which is the same place every time.
+template <typename Op, typename T, typename U>
+__device__ void kerf_accumulate(kerf_partial<Op, T> &part, volatile void *place, U operand) {
+  part = {(T *)place, Op::join(part.value, T(operand))};
+}
+
+// helper: kerf_accumulate_run; needs: kerf_begin kerf_accumulate_warp
+/// Holds back updates for as long as they go to one place.
+template <typename Op, typename T, typename U>
+__device__ void kerf_accumulate_run(kerf_partial<Op, T> &part, volatile void *place, U operand) {
+  if (part.place == place) {
+    part.value = Op::join(part.value, T(operand));
+    return;
+  }
+  if (part.place)
+    kerf_accumulate_warp(Op(), part.place, part.value);
+  part = {(T *)place, T(operand)};
+}
+
+// helper: kerf_commit_warp; needs: kerf_begin kerf_accumulate_warp
+/// Applies what this thread holds. It waits for no other thread.
+template <typename Op, typename T> __device__ void kerf_commit_warp(kerf_partial<Op, T> part) {
+  if (part.place)
+    kerf_accumulate_warp(Op(), part.place, part.value);
+}
+
+// helper: kerf_join_block; needs: kerf_begin kerf_thread
+/// Gives lane 0 what the first `count` lanes hold. The whole warp calls it.
+template <typename Op, typename T>
+__device__ kerf_partial<Op, T> kerf_join_warp(kerf_partial<Op, T> part, unsigned count) {
+  unsigned lanes = count < 32 ? (1u << count) - 1 : ~0u, lane = kerf_thread() % 32;
+  unsigned holders = __ballot_sync(lanes, part.place != nullptr);
+  part.place = (T *)__shfl_sync(lanes, size_t(part.place), holders ? __ffs(holders) - 1 : 0);
+  for (unsigned step = 16; step; step /= 2) {
+    T other = __shfl_down_sync(lanes, part.value, step);
+    if (lane + step < count)
+      part.value = Op::join(part.value, other);
+  }
+  return part;
+}
+
+/// Gives thread 0 what the block holds for one place. The whole block calls it, and must pass a
+/// barrier before it calls again.
+template <typename Op, typename T>
+__device__ kerf_partial<Op, T> kerf_join_block(kerf_partial<Op, T> part) {
+  __shared__ kerf_partial<Op, T> warps[32];
+  unsigned thread = kerf_thread(), count = kerf_thread_count(), last = (count - 1) / 32;
+  part = kerf_join_warp(part, count - thread / 32 * 32);
+  if (thread % 32 == 0)
+    warps[thread / 32] = part;
+  __syncthreads();
+  return thread <= last ? kerf_join_warp(warps[thread], last + 1) : part;
+}
+
+// helper: kerf_commit_block; needs: kerf_join_block
+/// Applies what the block holds for one place, with one atomic. The whole block calls it.
+template <typename Op, typename T> __device__ void kerf_commit_block(kerf_partial<Op, T> part) {
+  part = kerf_join_block(part);
+  if (kerf_thread() == 0 && part.place)
+    Op::apply(part.place, part.value);
+  __syncthreads();
+}
+
+// helper: kerf_begin_table kerf_table kerf_accumulate_table kerf_commit_table; needs: kerf_bits
+// kerf_thread kerf_join_run
+/// A block's updates to the first `size` elements of a buffer, gathered in shared memory.
+template <typename Op, typename T> struct kerf_table {
+  T *copy, *base;
+  unsigned size;
+};
+
+/// The whole block calls this, and later kerf_commit_table.
+template <typename Op, typename T, unsigned Size>
+__device__ kerf_table<Op, T> kerf_begin_table(Op, T (&copy)[Size], volatile void *base,
+                                              bool wanted = true) {
+  if (!wanted)
+    return {copy, (T *)base, 0};
+  for (unsigned i = kerf_thread(); i < Size; i += kerf_thread_count())
+    copy[i] = Op::template identity<T>();
+  __syncthreads();
+  return {copy, (T *)base, Size};
+}
+
+template <typename Op, typename T, typename U>
+__device__ void kerf_accumulate_table(kerf_table<Op, T> table, volatile void *place, U operand) {
+  // Shared memory resolves collisions by itself only for 32-bit integers.
+  bool native = sizeof(T) == 4 && T(0.5f) == T(0);
+  size_t i = (T *)place - table.base;
+  T value = operand;
+  if (!(native && i < table.size) && !kerf_join_run(Op(), (T *)place, value))
+    return;
+  if (i < table.size)
+    Op::apply(&table.copy[i], value);
+  else
+    Op::apply((T *)place, value);
+}
+
+/// An element that still has the identity's bits is left alone: the buffer may end before it.
+template <typename Op, typename T> __device__ void kerf_commit_table(kerf_table<Op, T> table) {
+  if (table.size == 0)
+    return;
+  __syncthreads();
+  for (unsigned i = kerf_thread(); i < table.size; i += kerf_thread_count()) {
+    T value = table.copy[i];
+    if (kerf_pun<kerf_bits<T>>(value) != kerf_pun<kerf_bits<T>>(Op::template identity<T>()))
+      Op::apply(&table.base[i], value);
+  }
+}
+
+// helper: kerf_begin_slots kerf_slots kerf_request_slots kerf_reserve_slots kerf_take_slots; needs:
+// kerf_sum kerf_accumulate kerf_join_block
+/// Slots from a counter. Threads request them, the block reserves them all with one atomic, and
+/// then each thread takes exactly as many as it requested.
+template <typename T> struct kerf_slots {
+  kerf_partial<kerf_sum, T> requested;
+  T *next;
+  bool wanted;
+};
+template <typename T> __device__ kerf_slots<T> kerf_begin_slots(T (&next)[1], bool wanted = true) {
+  return {{}, next, wanted};
+}
+
+template <typename T, typename U>
+__device__ void kerf_request_slots(kerf_slots<T> &slots, volatile void *counter, U count) {
+  kerf_accumulate(slots.requested, counter, count);
+}
+
+/// The whole block calls this.
+template <typename T> __device__ void kerf_reserve_slots(kerf_slots<T> &slots) {
+  if (!slots.wanted)
+    return;
+  kerf_partial<kerf_sum, T> all = kerf_join_block(slots.requested);
+  if (kerf_thread() == 0 && all.place)
+    *slots.next = kerf_atomic_add(all.place, all.value);
+  __syncthreads();
+  slots.requested = {};
+}
+
+template <typename T, typename U>
+__device__ T kerf_take_slots(kerf_slots<T> slots, volatile void *counter, U count) {
+  return slots.wanted ? kerf_atomic_add(slots.next, T(count))
+                      : kerf_atomic_add((T *)counter, T(count));
+}
+
+// end of helpers

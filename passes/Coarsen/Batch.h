@@ -1,0 +1,50 @@
+// The loops of a twin: its walk over batches of blocks, and the stages that each batch goes
+// through.
+
+#ifndef KERF_PASSES_COARSEN_BATCH_H
+#define KERF_PASSES_COARSEN_BATCH_H
+
+#include "../CombineAtomics/Rewrite.h"
+
+namespace kerf {
+
+class Batch {
+public:
+  /// Declares the walk's variables at the builder's position. What follows is the body.
+  Batch(Scaffold &builder, Value grid, const mlir::SymbolTable &symbols);
+
+  /// The body's first variable, which stands for `blockIdx`.
+  VarOp block() const { return position; }
+  /// Puts the body in its loops. Returns how many blocks make a batch.
+  unsigned buildWalk(const Plan &plan, Rewrite &rewrite);
+
+private:
+  /// Which blocks of a batch a loop visits.
+  enum class Visit {
+    /// All that a whole batch has, unrolled.
+    Whole,
+    /// Those that there are, unrolled.
+    Present,
+    /// Those that there are, in a plain loop.
+    OneByOne,
+  };
+  using Fill = llvm::function_ref<void(mlir::IRMapping)>;
+
+  unsigned chooseSize(const Plan &plan, Block &body, bool hasSlots);
+  void forEachBlock(Visit visit, Fill fill);
+  void run(Block &body, Visit visit, bool separate);
+  SmallVector<Value> loadsAtDepth(Block &body, unsigned depth);
+  void hoist(Block &body, Visit visit, ArrayRef<Value> values);
+  void hoistLoads(Block &body, Visit visit);
+  Value buildWholeTest(Block &body);
+  Value count();
+
+  Scaffold &builder;
+  const mlir::SymbolTable &symbols;
+  VarOp batch, offset, position;
+  unsigned size = 1;
+};
+
+} // namespace kerf
+
+#endif // KERF_PASSES_COARSEN_BATCH_H

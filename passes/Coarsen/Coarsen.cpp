@@ -1,0 +1,175 @@
+// kerf-coarsen: decides which kernels get a twin, and says why the others do not.
+
+#include "Twin.h"
+#include "kerf/Dialect/Diagnostics.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
+#include "kerf/Passes.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace kerf {
+#define GEN_PASS_DEF_COARSEN
+#include "kerf/Passes/Coarsen.h.inc"
+} // namespace kerf
+
+using namespace kerf;
+
+/// kerf_launch sends a grid of no more blocks than this to the kernel itself.
+static constexpr int64_t smallGrid = 256;
+
+static bool isSmall(ArrayRef<int64_t> grid) {
+  int64_t blocks = 1;
+  for (int64_t extent : grid)
+    blocks *= extent > 0 && extent <= smallGrid ? extent : smallGrid + 1;
+  return blocks <= smallGrid;
+}
+
+/// Why a twin would not be right; empty if it would.
+static StringRef barToTwin(const Plan &plan, const mlir::SymbolTable &symbols) {
+  FuncOp kernel = plan.kernel;
+  bool opaque = plan.accesses.hasUnanalysedParts;
+  for (FuncOp function : reachableFrom(kernel, symbols))
+    function.walk([&](OpaqueOp) { opaque = true; });
+  if (opaque)
+    return "part of it was not analysed";
+  if (!canGatherBlock(kernel, plan.accesses))
+    return "some threads may leave before a barrier or a warp function";
+
+  SmallVector<IndexUse> uses;
+  if (!findIndexUses(kernel, symbols, uses) || !llvm::all_of(uses, [&](const IndexUse &use) {
+        return Patcher::canReach(use.path, symbols);
+      }))
+    return "its position is read in a function that cannot be copied";
+  auto numbersLanes = [&](std::optional<IndexKind> kind) {
+    return kind && *kind > IndexKind::FlatThread && differsInTwin(kernel, *kind);
+  };
+  if (llvm::any_of(uses, [&](IndexUse use) { return numbersLanes(use.op.getKind()); }) ||
+      llvm::any_of(kernel.getParams(),
+                   [&](ParamOp param) { return numbersLanes(param.getIndex()); }))
+    return "it reads its position in a SIMD-group";
+  return {};
+}
+
+/// Why a twin would be no faster; empty if it would.
+static StringRef barToGain(const Plan &plan, ArrayRef<LaunchOp> launches) {
+  FuncOp kernel = plan.kernel;
+  if (plan.holders.empty())
+    return "none of its updates can be held back from one block to the next";
+  if (plan.hasPlacePerBlock)
+    return "each block has a place of its own to update";
+  bool small =
+      kernel.getGrid()
+          ? isSmall(*kernel.getGrid())
+          : !launches.empty() && !kernel.getExported() &&
+                llvm::all_of(launches, [](LaunchOp launch) { return isSmall(launch.getGrid()); });
+  return small ? "it is only launched on small grids" : "";
+}
+
+/// The statements of a twin, in enough detail to tell whether two instances were batched alike.
+static std::string outline(FuncOp twin) {
+  std::string text;
+  twin.walk([&](Operation *op) {
+    if (isStatement(op))
+      text += isVariable(op) ? variableName(op) : op->getName().getStringRef();
+  });
+  return text;
+}
+
+namespace {
+
+class Coarsener {
+public:
+  explicit Coarsener(ModuleOp module)
+      : module(module), symbols(module), finder(module, symbols),
+        patcher(module, symbols, "_coarse"), reporter(module) {
+    llvm::DenseSet<uint64_t> patterns;
+    for (FuncOp kernel : kernelsOf(module))
+      if (!kernel.getPattern() || patterns.insert(*kernel.getPattern()).second)
+        ++overloads[kernel.getSourceName()];
+  }
+
+  bool run(bool tuneAtomics) {
+    for (ArrayRef<FuncOp> kernels : kernelsByText(module)) {
+      std::vector<Plan> plans =
+          planCombining(kernels, finder, symbols, {tuneAtomics, /*coarse=*/true});
+      if (llvm::all_of(plans, [](const Plan &plan) { return plan.sites.empty(); }))
+        continue;
+      FuncOp first = kernels.front();
+      StringRef obstacle = bar(plans);
+      if (obstacle.empty())
+        obstacle = coarsen(kernels, plans);
+      if (!obstacle.empty())
+        reporter.report(first, Diag::Pass,
+                        "'" + first.getSourceName() + "' gets no coarsened twin: " + obstacle);
+    }
+    return !reporter.failed();
+  }
+
+private:
+  StringRef bar(ArrayRef<Plan> plans) {
+    if (targetOf(module).isMSL())
+      return "only CUDA output has twins";
+    if (!isTranslation(module) &&
+        overloads.lookup(FuncOp(plans.front().kernel).getSourceName()) > 1)
+      return "another kernel has the same name";
+    for (const Plan &plan : plans)
+      for (StringRef obstacle :
+           {barToTwin(plan, symbols), barToGain(plan, finder.launchesOf(plan.kernel))})
+        if (!obstacle.empty())
+          return obstacle;
+    return {};
+  }
+
+  /// Returns why the twins were taken back; empty if they stand.
+  StringRef coarsen(ArrayRef<FuncOp> kernels, std::vector<Plan> &plans) {
+    FuncOp first = kernels.front();
+    std::string symbol = first.getSymName().str();
+    bool isInstance = first.getPattern() && !sharesText(first);
+    StringRef stem = isInstance ? first.getHostName().value_or(symbol) : first.getSourceName();
+    std::string identifier(stem);
+    std::replace_if(
+        identifier.begin(), identifier.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
+    StringRef name = patcher.nameFor("twin " + symbol, first, identifier + "_coarse");
+    StringRef launcher = patcher.nameFor("launcher " + symbol, first, identifier + "_launch");
+
+    unsigned size = 0;
+    SmallVector<std::string> outlines;
+    for (Plan &plan : plans) {
+      size = addTwin(plan, name, launcher, patcher, symbols);
+      outlines.push_back(std::to_string(size) + outline(plan.kernel));
+    }
+    if (!llvm::all_equal(outlines)) {
+      for (Plan &plan : plans)
+        symbols.erase(plan.kernel);
+      return "no one text would suit every instance of the template";
+    }
+    for (FuncOp kernel : kernels)
+      for (LaunchOp launch : finder.launchesOf(kernel))
+        if (launch.getArguments().size() == kernel.getParams().size())
+          launch.setLauncher(launcher);
+    reporter.report(first, Diag::Pass,
+                    "'" + first.getSourceName() + "' gets a coarsened twin that takes " +
+                        Twine(size) + (size == 1 ? " block" : " blocks") +
+                        " at a time; launch it with '" + launcher + "'");
+    return {};
+  }
+
+  ModuleOp module;
+  mlir::SymbolTable symbols;
+  AccessFinder finder;
+  Patcher patcher;
+  Reporter reporter;
+  /// How many texts define a kernel of each name. A launcher can pass on only a name that has one.
+  llvm::StringMap<unsigned> overloads;
+};
+
+struct Coarsen : kerf::impl::CoarsenBase<Coarsen> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (!Coarsener(getOperation()).run(tuneAtomics))
+      signalPassFailure();
+  }
+};
+
+} // namespace

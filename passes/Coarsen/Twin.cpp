@@ -1,0 +1,194 @@
+#include "Twin.h"
+#include "../CombineAtomics/Exits.h"
+#include "../CombineAtomics/Lookahead.h"
+#include "Batch.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
+
+using namespace kerf;
+
+bool kerf::differsInTwin(FuncOp kernel, IndexKind kind) {
+  using enum IndexKind;
+  // In MSL the size of the grid is an argument, and the shape of a group at its edge follows.
+  if (hasRaggedEdge(kernel))
+    return !llvm::is_contained({Thread, BlockDim, GridSize, WarpSize}, kind);
+  return llvm::is_contained({Block, GridDim, GridPosition, GridSize}, kind);
+}
+
+bool kerf::findIndexUses(FuncOp kernel, const mlir::SymbolTable &symbols,
+                         SmallVectorImpl<IndexUse> &uses) {
+  constexpr size_t mostUses = 4096;
+  llvm::DenseMap<Operation *, SmallVector<IndexUse, 0>> within;
+  for (FuncOp function : reachableFrom(kernel, symbols)) {
+    SmallVector<IndexUse, 0> found;
+    function.walk([&](Operation *op) {
+      if (auto index = dyn_cast<IndexOp>(op); index && differsInTwin(kernel, index.getKind()))
+        found.push_back({{}, index});
+      if (auto call = dyn_cast<CallOp>(op); call && found.size() <= mostUses)
+        for (IndexUse use : within.lookup(calleeOf(call, &symbols))) {
+          use.path.insert(use.path.begin(), call);
+          found.push_back(use);
+        }
+    });
+    if (found.size() > mostUses)
+      return false;
+    within[function] = std::move(found);
+  }
+  uses.append(within[kernel]);
+  return true;
+}
+
+/// What an index would be in the launch that the caller asked for, along one axis.
+static Value virtualIndex(OpBuilder &builder, Location location, IndexKind kind, int32_t axis,
+                          Value block, Value grid) {
+  using enum IndexKind;
+  auto component = [&](Value vector) -> Value {
+    return LoadOp::create(builder, location,
+                          SwizzleOp::create(builder, location, vector, ArrayRef(axis)));
+  };
+  auto real = [&](IndexKind other) -> Value {
+    return IndexOp::create(builder, location, other, axis);
+  };
+  auto binary = [&](BinaryKind operation, Value lhs, llvm::function_ref<Value()> rhs) -> Value {
+    return BinaryOp::create(builder, location, operation, lhs, rhs());
+  };
+  auto threadsIn = [&](Value blocks) {
+    return binary(BinaryKind::Mul, component(blocks), [&] { return real(BlockDim); });
+  };
+  switch (kind) {
+  case Block:
+    return component(block);
+  case GridDim:
+    return component(grid);
+  case GridSize:
+    return threadsIn(grid);
+  case GridPosition:
+    return binary(BinaryKind::Add, threadsIn(block), [&] { return real(Thread); });
+  case ActualBlockDim: {
+    Value whole = real(BlockDim);
+    Value left = binary(BinaryKind::Sub, real(GridSize), [&] { return threadsIn(block); });
+    return BuiltinOp::create(builder, location, whole.getType(), "min",
+                             mlir::ValueRange{whole, left});
+  }
+  default:
+    llvm_unreachable("a kernel that reads any other index gets no twin");
+  }
+}
+
+static void replaceIndex(IndexOp op, Value block, Value grid) {
+  OpBuilder builder(op);
+  Location location = op.getLoc();
+  auto along = [&](IndexKind kind, int32_t axis) {
+    return virtualIndex(builder, location, kind, axis, block, grid);
+  };
+  Value replacement;
+  if (op.getKind() == IndexKind::FlatThread) {
+    auto step = [&](int32_t axis, Value higher) -> Value {
+      Value scaled = BinaryOp::create(builder, location, BinaryKind::Mul, higher,
+                                      along(IndexKind::ActualBlockDim, axis));
+      return BinaryOp::create(builder, location, BinaryKind::Add, scaled,
+                              IndexOp::create(builder, location, IndexKind::Thread, axis));
+    };
+    replacement = step(0, step(1, IndexOp::create(builder, location, IndexKind::Thread, 2)));
+  } else if (op.getAxis()) {
+    replacement = along(op.getKind(), *op.getAxis());
+  } else {
+    SmallVector<Value> axes{along(op.getKind(), 0), along(op.getKind(), 1), along(op.getKind(), 2)};
+    replacement = ConstructOp::create(builder, location, op.getType(), axes);
+  }
+  replaceTree(op, replacement);
+}
+
+/// Each block starts from the arguments, so a parameter that the body changes becomes a variable in
+/// it. So does an index that MSL declares as a parameter.
+static void localiseParams(Scaffold &builder) {
+  Location location = builder.location();
+  for (ParamOp param : builder.kernel.getParams()) {
+    Type type = param.getType().getElement();
+    if (std::optional<IndexKind> kind = param.getIndex()) {
+      auto vector = dyn_cast<VecType>(type);
+      SmallVector<Value> axes;
+      for (int axis = 0; axis < static_cast<int>(vector ? vector.getSize() : 1); ++axis) {
+        Value index = IndexOp::create(builder, location, *kind,
+                                      hasAxes(*kind) ? std::optional(axis) : std::nullopt);
+        axes.push_back(convert(builder, location, index, scalarType(type)));
+      }
+      Value init = vector ? ConstructOp::create(builder, location, type, axes) : axes.front();
+      param.replaceAllUsesWith(
+          VarOp::create(builder, location, param.getType(), param.getName(), init).getPlace());
+      param.erase();
+    } else if (!param.getReference() && !isOnlyRead(param)) {
+      Value init = builder.load(param);
+      VarOp copy = builder.variable(param.getName() + "_now", init);
+      copy.setElementSpellingAttr(param.getElementSpellingAttr());
+      param.getPlace().replaceUsesWithIf(
+          copy, [&](mlir::OpOperand &use) { return use.getOwner() != init.getDefiningOp(); });
+    }
+  }
+}
+
+/// Makes the plan speak of `twin`, a fresh copy of its kernel.
+static void transfer(Plan &plan, FuncOp twin) {
+  llvm::DenseMap<Operation *, Operation *> copied = counterparts(plan.kernel, twin);
+  for (Site &site : plan.sites) {
+    if (site.path.empty())
+      site.op = cast<AtomicOp>(copied[site.op]);
+    else
+      site.path.front() = cast<CallOp>(copied[site.path.front()]);
+  }
+  for (Holder &holder : plan.holders)
+    if (isa_and_nonnull<ParamOp>(holder.origin))
+      holder.origin = copied[holder.origin];
+  plan.kernel = twin;
+}
+
+unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &patcher,
+                       mlir::SymbolTable &symbols) {
+  FuncOp kernel = plan.kernel;
+  markSteadyReads(plan.accesses);
+  FuncOp twin = cloneFunction(kernel, name, symbols);
+  unmarkSteadyReads(kernel);
+  transfer(plan, twin);
+  Scaffold builder(twin);
+  twin->setAttr("kerf.twin_of", mlir::FlatSymbolRefAttr::get(kernel));
+  twin->setAttr("kerf.launcher", builder.getStringAttr(launcher));
+  twin.removeGridAttr();
+  twin.removeVerdictAttr();
+  if (twin.getHostName())
+    twin.setHostName(name);
+
+  mlir::Block *top = twin.getBody();
+  builder.setInsertionPoint(top, twin.getFirstStatement());
+  localiseParams(builder);
+  builder.setInsertionPoint(top, twin.getFirstStatement());
+  Type triple = VecType::get(builder.getContext(), uintType(builder.getContext()), 3, true);
+  auto grid = ParamOp::create(builder, builder.location(), RefType::get(triple, privateSpace(twin)),
+                              "kerf_grid");
+
+  // Patches come first, since removing returns may erase unreachable ops that they name.
+  Rewrite rewrite(plan, symbols);
+  rewrite.begin(builder);
+  Batch batch(builder, grid, symbols);
+  patcher.apply(rewrite.patches());
+  removeReturns(twin, batch.block());
+  if (hasRaggedEdge(twin))
+    guardRaggedEdge(twin, batch.block());
+
+  SmallVector<IndexUse> uses;
+  findIndexUses(twin, symbols, uses);
+  patcher.apply(llvm::map_to_vector(uses, [&](const IndexUse &use) {
+    return Patch{use.path,
+                 use.op,
+                 {batch.block(), grid},
+                 "index",
+                 [](Operation *op, ArrayRef<Value> variables) {
+                   replaceIndex(cast<IndexOp>(op), variables[0], variables[1]);
+                 }};
+  }));
+
+  unsigned size = batch.buildWalk(plan, rewrite);
+  builder.setInsertionPointToEnd(top);
+  rewrite.commit(builder);
+  unmarkSteadyReads(twin);
+  return size;
+}

@@ -1,0 +1,29 @@
+// Turns a copy of a kernel into its coarsened twin.
+
+#ifndef KERF_PASSES_COARSEN_TWIN_H
+#define KERF_PASSES_COARSEN_TWIN_H
+
+#include "../CombineAtomics/Rewrite.h"
+
+namespace kerf {
+
+/// An op that tells a thread about its block or grid, as reached from the kernel.
+struct IndexUse {
+  CallPath path;
+  IndexOp op;
+};
+
+/// Whether a twin must give this index a value of its own.
+bool differsInTwin(FuncOp kernel, IndexKind kind);
+/// Lists those uses. Returns false if there are too many paths to them.
+bool findIndexUses(FuncOp kernel, const mlir::SymbolTable &symbols,
+                   SmallVectorImpl<IndexUse> &uses);
+
+/// Adds a twin of the plan's kernel, and leaves it in `plan.kernel`. Returns how many blocks make a
+/// batch.
+unsigned addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &patcher,
+                 mlir::SymbolTable &symbols);
+
+} // namespace kerf
+
+#endif // KERF_PASSES_COARSEN_TWIN_H
