@@ -161,6 +161,7 @@ static const Builtin table[] = {
     {"texture_layers", Pure, ".get_array_size", ".get_array_size"},
 
     // The rest.
+    {"function_constant_defined", Pure, "", "is_function_constant_defined"},
     {"load_cached", Loads, "__ldg __ldca __ldcg __ldcs __ldlu", "kerf_load"},
     {"assume", Assumes, "__builtin_assume", "__builtin_assume"},
     {"assert", Assumes, "assert __kerf_assert", "assert __kerf_assert"},

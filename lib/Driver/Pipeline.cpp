@@ -61,6 +61,9 @@ llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
   bool sound = runPasses(module, {"kerf-check-pointers"});
   sound &= runPasses(module, {formatv("kerf-check-races{{promote={0}}", promote),
                               formatv("kerf-promote-atomics{{promote={0}}", promote)});
+  bool toMSL = targetOf(module).isMSL();
+  if (toMSL && isTranslation(module))
+    sound &= runPasses(module, {"kerf-bind-globals"});
   sound &=
       runPasses(module, {formatv("kerf-flatten-pointers{{mode={0} offset-bits={1} in-place={2}}",
                                  flattenings[static_cast<int>(options.flatten)], options.offsetBits,
@@ -75,9 +78,8 @@ llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
   if (options.mode != Mode::Check)
     passes.push_back(formatv("kerf-combine-atomics{{tune-atomics={0} advise={1}}",
                              options.tuneAtomics, level == 0));
-  bool toMSL = targetOf(module).isMSL();
   if (toMSL && isTranslation(module))
-    passes.insert(passes.end(), {"kerf-bind-globals", "kerf-infer-address-spaces"});
+    passes.emplace_back("kerf-infer-address-spaces");
   passes.emplace_back("kerf-legalize-atomics");
   passes.push_back(
       toMSL ? formatv("kerf-legalize-msl{{double-as-float={0}}", options.doubleAsFloat).str()

@@ -41,6 +41,8 @@ std::string Printer::parameter(ParamOp param) {
 std::string Printer::field(FieldOp op) {
   std::string text =
       declare(op.getType(), nameOf(op), quoter ? op.getElementSpelling().value_or("") : "");
+  if (auto alignment = op->getAttrOfType<mlir::IntegerAttr>(marks::alignment))
+    text = "alignas(" + std::to_string(alignment.getInt()) + ") " + text;
   if (isMSL() && op.getBinding())
     text += " [[id(" + std::to_string(*op.getBinding()) + ")]]";
   return text + ";";

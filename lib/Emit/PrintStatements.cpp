@@ -153,6 +153,9 @@ std::string Printer::variable(VarOp op) {
                          ? declare(type.with(ForeignType::get(op.getContext(), "auto", 0, 1)), name)
                          : declare(type, name, element);
 
+  std::string alignment = op.getAlignment() ? std::to_string(*op.getAlignment()) : "";
+  if (!alignment.empty() && !isMSL())
+    text = "__align__(" + alignment + ") " + text;
   if (op.getShared()) {
     auto array = dyn_cast<ArrayType>(type.getElement());
     text = (isMSL()                     ? "threadgroup "
@@ -160,8 +163,8 @@ std::string Printer::variable(VarOp op) {
                                         : "__shared__ ") +
            text;
   }
-  if (std::optional<uint64_t> alignment = op.getAlignment())
-    text = (isMSL() ? "alignas(" : "__align__(") + std::to_string(*alignment) + ") " + text;
+  if (!alignment.empty() && isMSL())
+    text = "alignas(" + alignment + ") " + text;
   if (!init)
     return text;
   auto made = init.getDefiningOp<ConstructOp>();

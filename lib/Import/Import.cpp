@@ -27,6 +27,12 @@ ModuleImporter::ModuleImporter(ParsedFile &file, ModuleOp module, SourceMap &sou
       reporter(module), text(file, sources, module.getContext(), reporter),
       builder(module.getContext()), symbols(module) {}
 
+bool ModuleImporter::isLibrary(const clang::Decl *decl) const {
+  const auto *space = dyn_cast_or_null<clang::NamespaceDecl>(
+      decl->getDeclContext() ? decl->getDeclContext()->getEnclosingNamespaceContext() : nullptr);
+  return text.isLibrary(decl->getLocation()) || (space && space->getName() == "kerf");
+}
+
 std::optional<int64_t> ModuleImporter::integerArgument(const clang::AnnotateAttr *attribute) {
   clang::Expr::EvalResult result;
   if (!attribute || attribute->args_size() == 0 || (*attribute->args_begin())->isValueDependent() ||
@@ -94,6 +100,37 @@ void ModuleImporter::importUninstantiated(const FunctionDecl *pattern) {
                    "a template with no instance (name one with --instantiate)", mlir::ValueRange());
 }
 
+void ModuleImporter::markOutsideUses(ArrayRef<const FunctionDecl *> definitions) {
+  auto markUse = [&](const clang::ValueDecl *decl) {
+    Operation *op = nullptr;
+    if (const auto *called = dyn_cast<FunctionDecl>(decl))
+      op = functions.lookup(called->getDefinition());
+    else if (const auto *member = dyn_cast<clang::FieldDecl>(decl))
+      op = fields.lookup({member->getParent(), member});
+    else
+      op = globals.lookup(decl->getCanonicalDecl());
+    if (op && !(isa<FuncOp>(op) && cast<FuncOp>(op).getKernel()))
+      mark(op, marks::usedElsewhere);
+  };
+  SmallVector<const clang::Stmt *> pending;
+  for (const FunctionDecl *definition : definitions)
+    if (!functions.contains(definition) && !definition->isDependentContext())
+      pending.push_back(definition->getBody());
+  while (!pending.empty()) {
+    const clang::Stmt *stmt = pending.pop_back_val();
+    if (!stmt)
+      continue;
+    if (const auto *reference = dyn_cast<clang::DeclRefExpr>(stmt))
+      markUse(reference->getDecl());
+    if (const auto *access = dyn_cast<clang::MemberExpr>(stmt))
+      markUse(access->getMemberDecl());
+    if (const auto *list = dyn_cast<clang::InitListExpr>(stmt))
+      if (const clang::RecordDecl *record = list->getType()->getAsRecordDecl())
+        llvm::for_each(record->fields(), markUse);
+    llvm::append_range(pending, stmt->children());
+  }
+}
+
 llvm::LogicalResult ModuleImporter::run(ArrayRef<std::string> chosenKernels) {
   llvm::SetVector<const FunctionDecl *> definitions;
   collectDefinitions(ast.getTranslationUnitDecl(), *this, definitions);
@@ -126,13 +163,15 @@ llvm::LogicalResult ModuleImporter::run(ArrayRef<std::string> chosenKernels) {
   }
   for (const std::string &name : chosenKernels)
     if (!matched.contains(name))
-      reporter.refuse(module.getLoc(), Diag::InvalidInput, "there is no kernel named '" + name + "'");
+      reporter.refuse(module.getLoc(), Diag::InvalidInput,
+                      "there is no kernel named '" + name + "'");
 
   for (; !pendingBodies.empty(); pendingBodies.pop_front()) {
     FuncOp next = function(pendingBodies.front());
     BodyImporter(*this, next.getBody()).importFunction(pendingBodies.front(), next);
   }
   sortDeclarations();
+  markOutsideUses(definitions.getArrayRef());
   if (!isMSL())
     importLaunches(definitions.getArrayRef());
 

@@ -56,7 +56,8 @@ public:
   // Signatures.cpp
   void recordSignatures(const clang::FunctionDecl *definition, Origin &origin);
 
-  bool isLibrary(const clang::Decl *decl) const { return text.isLibrary(decl->getLocation()); }
+  /// Whether it is from a system header, or is part of the MSL library that a translation carries.
+  bool isLibrary(const clang::Decl *decl) const;
   bool isMSL() const { return language == Language::MSL; }
   std::optional<int64_t> integerArgument(const clang::AnnotateAttr *attribute);
 
@@ -83,6 +84,7 @@ private:
   void importUninstantiated(const clang::FunctionDecl *pattern);
   // Launches.cpp
   void importLaunches(ArrayRef<const clang::FunctionDecl *> definitions);
+  void markOutsideUses(ArrayRef<const clang::FunctionDecl *> definitions);
   void sortDeclarations();
 
   OpBuilder builder;

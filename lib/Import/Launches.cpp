@@ -148,29 +148,49 @@ void ModuleImporter::importLaunches(ArrayRef<const clang::FunctionDecl *> defini
                      atEnd.getArrayAttr({}), nullptr);
   };
 
+  llvm::StringMap<SmallVector<FuncOp>> byName;
+  for (FuncOp kernel : kernelsOf(module))
+    byName[kernel.getSourceName()].push_back(kernel);
+  // What an earlier run of kerf made of a launch is a call of `NAME_launch`.
+  auto launchedBy = [&](const clang::FunctionDecl *launcher) {
+    StringRef name = launcher ? identifierOf(launcher) : "";
+    bool isLauncher = name.consume_back("_launch") && launcher->getNumParams() >= 4 &&
+                      identifierOf(launcher->getParamDecl(0)) == "kerf_grid";
+    return isLauncher ? byName.lookup(name) : SmallVector<FuncOp>();
+  };
+
   llvm::DenseSet<clang::SourceLocation> understood;
   for (const clang::FunctionDecl *definition : definitions) {
-    if (!definition->getBody() || definition->isDependentContext())
+    if (!definition->getBody() || definition->isDependentContext() ||
+        !launchedBy(definition).empty())
       continue;
     std::optional<HostValues> values;
     auto visit = [&](auto &self, const Stmt *stmt) -> void {
-      const auto *launch = dyn_cast<clang::CUDAKernelCallExpr>(stmt);
-      FuncOp kernel = launch ? kernelNamedBy(launch->getDirectCallee()) : FuncOp();
-      if (kernel && launch->getConfig()->getNumArgs() >= 2) {
+      auto add = [&](FuncOp kernel, const clang::CallExpr *call,
+                     const clang::CallExpr *configuration) {
         if (!values)
           values.emplace(ast, definition->getBody());
         SmallVector<mlir::Attribute> arguments;
-        for (const Expr *argument : launch->arguments())
+        for (const Expr *argument :
+             llvm::drop_begin(call->arguments(), call == configuration ? 4 : 0))
           arguments.push_back(describeArgument(argument, *values, ast, atEnd));
-        clang::SourceLocation name = launch->getCallee()->IgnoreParenImpCasts()->getExprLoc();
-        auto op = LaunchOp::create(atEnd, text.locate(name, launch->getSourceRange()),
-                                   kernel.getSymName(), values->extents(launch->getConfig()->getArg(0)),
-                                   values->extents(launch->getConfig()->getArg(1)),
-                                   atEnd.getArrayAttr(arguments), nullptr);
-        recordLaunchText(launch, text, *originOf(op.getLoc()));
+        clang::SourceLocation name = call->getCallee()->IgnoreParenImpCasts()->getExprLoc();
         understood.insert(name);
+        return LaunchOp::create(atEnd, text.locate(name, call->getSourceRange()),
+                                kernel.getSymName(), values->extents(configuration->getArg(0)),
+                                values->extents(configuration->getArg(1)),
+                                atEnd.getArrayAttr(arguments), nullptr);
+      };
+      const auto *launch = dyn_cast<clang::CUDAKernelCallExpr>(stmt);
+      FuncOp kernel = launch ? kernelNamedBy(launch->getDirectCallee()) : FuncOp();
+      if (kernel && launch->getConfig()->getNumArgs() >= 2) {
+        recordLaunchText(launch, text,
+                         *originOf(add(kernel, launch, launch->getConfig()).getLoc()));
         return;
       }
+      if (const auto *call = dyn_cast<clang::CallExpr>(stmt))
+        for (FuncOp launched : launchedBy(call->getDirectCallee()))
+          add(launched, call, call);
       if (const auto *reference = dyn_cast<clang::DeclRefExpr>(stmt))
         if (FuncOp addressed = kernelNamedBy(reference->getDecl()))
           addUnknown(addressed, reference->getLocation());
@@ -181,10 +201,8 @@ void ModuleImporter::importLaunches(ArrayRef<const clang::FunctionDecl *> defini
     visit(visit, definition->getBody());
   }
 
-  // A launch in host code that has errors, or in a template with no instance, is only in the tokens.
-  llvm::StringMap<SmallVector<FuncOp>> byName;
-  for (FuncOp kernel : kernelsOf(module))
-    byName[kernel.getSourceName()].push_back(kernel);
+  // A launch in host code that has errors, or in a template with no instance, is only in the
+  // tokens.
   for (ArrayRef<clang::Token> rest = file.tokens(); !rest.empty();) {
     const clang::Token &token = rest.consume_front();
     if (token.isNot(clang::tok::identifier) || understood.contains(token.getLocation()) ||

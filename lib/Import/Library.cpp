@@ -33,8 +33,9 @@ Value BodyImporter::libraryOperator(const clang::CXXOperatorCallExpr *expr) {
     return scalarType(type).isIntOrFloat() && !isa<AtomicType>(type);
   };
   if (!llvm::all_of(expr->arguments(), isNumeric) ||
-      llvm::none_of(expr->arguments(),
-                    [&](const Expr *operand) { return importer.isBuiltinClass(operand->getType()); }))
+      llvm::none_of(expr->arguments(), [&](const Expr *operand) {
+        return importer.isBuiltinClass(operand->getType());
+      }))
     return {};
   clang::OverloadedOperatorKind which = expr->getOperator();
   Type type = importer.type(expr->getType());
@@ -94,6 +95,10 @@ Value BodyImporter::builtin(const clang::CallExpr *expr, const Builtin &row, Val
   size_t count = operands.size() - (row.name == "ldexp" || row.name == "select" ? 1 : 0);
   for (Value &operand : llvm::MutableArrayRef(operands).take_front(uniform ? count : 0))
     operand = coerce(operand, type);
+  if (auto vector = dyn_cast<VecType>(type); vector && count < operands.size())
+    operands.back() = coerce(operands.back(),
+                             VecType::get(type.getContext(), scalarType(operands.back().getType()),
+                                          vector.getSize(), false));
   return create<BuiltinOp>(type, row.name, operands);
 }
 
@@ -154,11 +159,11 @@ Value BodyImporter::atomic(const clang::CallExpr *expr, StringRef name) {
     return {};
   Value pointer = value(expr->getArg(0));
   Type element = cast<PointerType>(pointer.getType()).getElement();
-  return create<AtomicOp>(*kind, pointer,
-                          kind == AtomicKind::Load
-                              ? Value()
-                              : bind(expr->getArg(1),
-                                     isa<AtomicType>(element) ? scalarType(element) : element));
+  return create<AtomicOp>(
+      *kind, pointer,
+      kind == AtomicKind::Load
+          ? Value()
+          : bind(expr->getArg(1), isa<AtomicType>(element) ? scalarType(element) : element));
 }
 
 /// CUDA functions that are an operator or a conversion under another name.
@@ -174,9 +179,9 @@ Value BodyImporter::intrinsic(const clang::CallExpr *expr, StringRef name) {
   if (importer.isMSL())
     return {};
   if (isa<VecType>(type) &&
-      (name.starts_with("make_") || llvm::is_contained({"__floats2half2_rn", "__halves2half2",
-                                                        "__float2half2_rn", "__half2half2"},
-                                                       name)))
+      (name.starts_with("make_") ||
+       llvm::is_contained(
+           {"__floats2half2_rn", "__halves2half2", "__float2half2_rn", "__half2half2"}, name)))
     return builtinConstruction(type, arguments, false);
   if (llvm::is_contained({"__float2half", "__float2half_rn", "__half2float", "__float2bfloat16",
                           "__float2bfloat16_rn", "__bfloat162float", "__half22float2",
@@ -220,7 +225,8 @@ Value BodyImporter::libraryFunction(const clang::CallExpr *expr,
     isPublic = false;
 
   if (isPublic) {
-    for (auto import : {&BodyImporter::synchronization, &BodyImporter::atomic, &BodyImporter::intrinsic})
+    for (auto import :
+         {&BodyImporter::synchronization, &BodyImporter::atomic, &BodyImporter::intrinsic})
       if (Value result = (this->*import)(expr, name))
         return result;
     const Builtin *row = findBuiltin(importer.language, name);

@@ -41,7 +41,7 @@ Type ModuleImporter::type(QualType qualified) {
     return builder.getBF16Type();
   if (canonical->isRealFloatingType()) {
     uint64_t bits = ast.getTypeSize(canonical);
-    return bits == 16 ? Type(builder.getF16Type())
+    return bits == 16   ? Type(builder.getF16Type())
            : bits == 32 ? Type(builder.getF32Type())
                         : Type(builder.getF64Type());
   }
@@ -111,8 +111,11 @@ Type ModuleImporter::builtinClass(const CXXRecordDecl *record) {
     return {};
   mlir::MLIRContext *context = module.getContext();
   StringRef name = identifierOf(record);
-  if (!isMSL())
+  bool isTranslated = !text.isLibrary(record->getLocation());
+  if (!isMSL() && !isTranslated)
     return cudaClass(name, builder);
+  if (isTranslated && name != "vec" && name != "matrix")
+    return {};
   if (name == "sampler")
     return SamplerType::get(context);
   if (name == "simd_vote")
@@ -126,7 +129,8 @@ Type ModuleImporter::builtinClass(const CXXRecordDecl *record) {
     return static_cast<unsigned>(arguments[index].getAsIntegral().getZExtValue());
   };
   if ((name == "vec" || name == "packed_vec") && number(1) >= 2 && number(1) <= 4)
-    return VecType::get(context, element(), number(1), name != "vec");
+    return VecType::get(context, element(), number(1),
+                        isTranslated ? number(2) != 0 : name != "vec");
   if (name == "matrix")
     return MatrixType::get(context, element(), number(1), number(2));
   if (name == "atomic")
@@ -187,6 +191,8 @@ Type ModuleImporter::structType(const CXXRecordDecl *record) {
       builder.getStringAttr(spell(ast.getCanonicalTagType(record))), record->isUnion());
   declaration.getFields().emplaceBlock();
   declare(declaration, record->getLocation());
+  if (record->isLambda())
+    mark(declaration, "kerf.lambda");
   originOf(declaration.getLoc())->bodies = {{text.span(record->getBraceRange()), true}};
   if (!record->isLambda())
     text.attachComments(declaration, text.withSemicolon(text.span(record->getSourceRange())));
@@ -203,8 +209,8 @@ void ModuleImporter::importFields(const CXXRecordDecl *record, StructOp declarat
     return FieldOp::create(inside, location, name, member, offset, nullptr, nullptr);
   };
   auto addUnnamed = [&](StringRef wanted, Type member, int64_t offset) {
-    FieldOp unnamed = add(text.position(record->getLocation()), freshName(declaration, wanted),
-                          member, offset);
+    FieldOp unnamed =
+        add(text.position(record->getLocation()), freshName(declaration, wanted), member, offset);
     mark(unnamed, marks::implicit);
     return unnamed;
   };
@@ -229,13 +235,14 @@ void ModuleImporter::importFields(const CXXRecordDecl *record, StructOp declarat
   for (const clang::FieldDecl *decl : record->fields()) {
     auto offset = static_cast<int64_t>(layout.getFieldOffset(decl->getFieldIndex()) / 8);
     Type member = type(decl->getType());
-    auto captured = llvm::find_if(captures, [&](const auto &entry) { return entry.second == decl; });
+    auto captured =
+        llvm::find_if(captures, [&](const auto &entry) { return entry.second == decl; });
     FieldOp added;
     if (decl->isBitField()) {
       addForeign("a bit-field", offset);
     } else if (captured != captures.end()) {
-      added = add(text.position(decl->getLocation()), captured->first->getName().str(), member,
-                  offset);
+      added =
+          add(text.position(decl->getLocation()), captured->first->getName().str(), member, offset);
     } else if (identifierOf(decl).empty()) {
       added = addUnnamed(decl == capturedThis ? "outer" : "unnamed", member, offset);
     } else {

@@ -1,0 +1,187 @@
+// MSL's textures and samplers in CUDA. Sampling is done here rather than by the hardware, because
+// CUDA fixes the sampler's settings when the host creates the texture.
+
+#include "vectors.h"
+
+namespace kerf {
+
+// helper: kerf::sampler
+enum class coord { normalized, pixel };
+enum class filter { nearest, linear };
+enum class mag_filter { nearest, linear };
+enum class min_filter { nearest, linear };
+enum class mip_filter { none, nearest, linear };
+enum class address { clamp_to_edge, clamp_to_zero, clamp_to_border, repeat, mirrored_repeat };
+enum class s_address { clamp_to_edge, clamp_to_zero, clamp_to_border, repeat, mirrored_repeat };
+enum class t_address { clamp_to_edge, clamp_to_zero, clamp_to_border, repeat, mirrored_repeat };
+enum class r_address { clamp_to_edge, clamp_to_zero, clamp_to_border, repeat, mirrored_repeat };
+
+/// Made from its settings, in any order. Textures have one level, so only magnification matters.
+struct sampler {
+  bool normalized = true;
+  bool linear = false;
+  address edges[3] = {};
+
+  template <typename... Settings> __host__ __device__ sampler(Settings... settings) {
+    (set(settings), ...);
+  }
+
+private:
+  __host__ __device__ void set(coord c) { normalized = c == coord::normalized; }
+  __host__ __device__ void set(filter f) { linear = f == filter::linear; }
+  __host__ __device__ void set(mag_filter f) { linear = f == mag_filter::linear; }
+  __host__ __device__ void set(min_filter) {}
+  __host__ __device__ void set(mip_filter) {}
+  __host__ __device__ void set(address a) { edges[0] = edges[1] = edges[2] = a; }
+  __host__ __device__ void set(s_address a) { edges[0] = address(a); }
+  __host__ __device__ void set(t_address a) { edges[1] = address(a); }
+  __host__ __device__ void set(r_address a) { edges[2] = address(a); }
+};
+
+// helper: kerf::texture1d kerf::texture2d kerf::texture3d kerf::texture1d_array
+// kerf::texture2d_array; needs: kerf::vec kerf::sampler
+enum class access { sample, read, write, read_write };
+// clang-format off
+template <typename T> struct texel_for { using type = ::float4; };
+template <> struct texel_for<int> { using type = ::int4; };
+template <> struct texel_for<short> { using type = ::int4; };
+template <> struct texel_for<unsigned> { using type = ::uint4; };
+template <> struct texel_for<unsigned short> { using type = ::uint4; };
+// clang-format on
+
+/// A kernel that only reads a texture uses `sampled`, an object with unnormalised coordinates and
+/// point filtering. One that writes uses `surface`, over four 32-bit channels. The extent after the
+/// last axis is the number of layers.
+template <typename T, access Access, int Axes, bool Layered> struct texture {
+  cudaTextureObject_t sampled;
+  cudaSurfaceObject_t surface;
+  unsigned width, height, depth;
+
+  __device__ unsigned get_width(unsigned = 0) const { return width; }
+  __device__ unsigned get_height(unsigned = 0) const { return height; }
+  __device__ unsigned get_depth(unsigned = 0) const { return depth; }
+  __device__ unsigned get_array_size() const { return Axes == 1 ? height : depth; }
+
+  template <typename Position>
+  __device__ vec<T, 4> read(Position at, unsigned layer = 0, unsigned = 0) const {
+    return vec<T, 4>(fetch(located<int>(at, layer)));
+  }
+
+  template <typename Position>
+  __device__ void write(vec<T, 4> value, Position position, unsigned layer = 0,
+                        unsigned = 0) const {
+    vec<int, 3> at = located<int>(position, layer);
+    if (!holds(at))
+      return;
+    vec<channel, 4> wide(value);
+    texel stored = {wide.x, wide.y, wide.z, wide.w};
+    int x = at.x * sizeof stored;
+    if constexpr (Axes == 3)
+      surf3Dwrite(stored, surface, x, at.y, at.z);
+    else if constexpr (Axes == 2 && Layered)
+      surf2DLayeredwrite(stored, surface, x, at.y, at.z);
+    else if constexpr (Axes == 2)
+      surf2Dwrite(stored, surface, x, at.y);
+    else if constexpr (Layered)
+      surf1DLayeredwrite(stored, surface, x, at.y);
+    else
+      surf1Dwrite(stored, surface, x);
+  }
+
+  template <typename Position> __device__ vec<T, 4> sample(sampler how, Position position) const {
+    return sample(how, position, 0u);
+  }
+  template <typename Position>
+  __device__ vec<T, 4> sample(sampler how, Position position, unsigned layer) const {
+    vec<float, 3> at = located<float>(position, min(layer, get_array_size() - 1));
+    vec<int, 3> size(width, height, depth);
+    for (int axis = 0; axis < Axes; ++axis)
+      at[axis] = at[axis] * (how.normalized ? size[axis] : 1) - (how.linear ? 0.5f : 0.0f);
+    vec<channel, 4> sum(0);
+    for (int corner = 0; corner < (how.linear ? 1 << Axes : 1); ++corner) {
+      vec<int, 3> near(at);
+      float weight = 1.0f;
+      for (int axis = 0; axis < Axes; ++axis) {
+        float below = floorf(at[axis]);
+        int above = corner >> axis & 1;
+        weight *= above ? at[axis] - below : 1.0f - (at[axis] - below);
+        near[axis] = wrapped(int(below) + above, size[axis], how.edges[axis]);
+      }
+      sum += how.linear ? vec<channel, 4>(vec<float, 4>(fetch(near)) * weight) : fetch(near);
+    }
+    return vec<T, 4>(sum);
+  }
+
+private:
+  using texel = typename texel_for<T>::type;
+  using channel = decltype(texel::x);
+
+  template <typename C, typename Position>
+  __device__ static vec<C, 3> located(Position position, unsigned layer) {
+    vec<C, 3> at(0);
+    if constexpr (Axes == 1)
+      at.x = C(position);
+    else
+      for (int axis = 0; axis < Axes; ++axis)
+        at[axis] = C(position[axis]);
+    if constexpr (Layered)
+      at[Axes] = C(layer);
+    return at;
+  }
+
+  __device__ static int wrapped(int at, int size, address mode) {
+    if (mode == address::clamp_to_edge)
+      return min(max(at, 0), size - 1);
+    if (mode != address::repeat && mode != address::mirrored_repeat)
+      return at;
+    int period = mode == address::repeat ? size : 2 * size;
+    at = (at % period + period) % period;
+    return at < size ? at : period - 1 - at;
+  }
+
+  __device__ bool holds(vec<int, 3> at) const {
+    return unsigned(at.x) < width && (Axes + Layered < 2 || unsigned(at.y) < height) &&
+           (Axes + Layered < 3 || unsigned(at.z) < depth);
+  }
+
+  __device__ vec<channel, 4> fetch(vec<int, 3> at) const {
+    if (!holds(at))
+      return vec<channel, 4>(0);
+    texel got;
+    if constexpr (Access == access::read_write) {
+      int x = at.x * sizeof got;
+      if constexpr (Axes == 3)
+        got = surf3Dread<texel>(surface, x, at.y, at.z);
+      else if constexpr (Axes == 2 && Layered)
+        got = surf2DLayeredread<texel>(surface, x, at.y, at.z);
+      else if constexpr (Axes == 2)
+        got = surf2Dread<texel>(surface, x, at.y);
+      else if constexpr (Layered)
+        got = surf1DLayeredread<texel>(surface, x, at.y);
+      else
+        got = surf1Dread<texel>(surface, x);
+    } else {
+      vec<float, 3> centre = vec<float, 3>(at) + 0.5f;
+      if constexpr (Axes == 3)
+        got = tex3D<texel>(sampled, centre.x, centre.y, centre.z);
+      else if constexpr (Axes == 2 && Layered)
+        got = tex2DLayered<texel>(sampled, centre.x, centre.y, at.z);
+      else if constexpr (Axes == 2)
+        got = tex2D<texel>(sampled, centre.x, centre.y);
+      else if constexpr (Layered)
+        got = tex1DLayered<texel>(sampled, centre.x, at.y);
+      else
+        got = tex1D<texel>(sampled, centre.x);
+    }
+    return {got.x, got.y, got.z, got.w};
+  }
+};
+template <typename T, access A> using texture1d = texture<T, A, 1, false>;
+template <typename T, access A> using texture2d = texture<T, A, 2, false>;
+template <typename T, access A> using texture3d = texture<T, A, 3, false>;
+template <typename T, access A> using texture1d_array = texture<T, A, 1, true>;
+template <typename T, access A> using texture2d_array = texture<T, A, 2, true>;
+
+// end of helpers
+
+} // namespace kerf

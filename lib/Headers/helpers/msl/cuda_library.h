@@ -1,0 +1,153 @@
+// The parts of CUDA's library, and of its C++, that MSL lacks.
+
+#include <metal_stdlib>
+using namespace metal;
+
+// helper: kerf_lvalue
+/// Lets a function change a temporary, as a method may.
+template <typename T> thread T &kerf_lvalue(thread T &&temporary) { return temporary; }
+
+// helper: kerf_rem
+/// C's `%`. Metal's is undefined if an operand is negative.
+template <typename T> T kerf_rem(T a, T b) { return a - a / b * b; }
+
+// helper: kerf_load
+template <typename T> T kerf_load(device const T *from) { return *from; }
+
+// helper: kerf_ffs
+template <typename T> int kerf_ffs(T x) { return x == 0 ? 0 : int(ctz(x)) + 1; }
+
+// helper: kerf_frexp kerf_modf kerf_sincos
+template <typename P> float kerf_frexp(float x, P exponent) {
+  int power;
+  float fraction = frexp(x, power);
+  *exponent = power;
+  return fraction;
+}
+template <typename P> float kerf_modf(float x, P whole) {
+  float part;
+  float fraction = modf(x, part);
+  *whole = part;
+  return fraction;
+}
+template <typename P, typename Q> void kerf_sincos(float x, P sine, Q cosine) {
+  *sine = sin(x);
+  *cosine = cos(x);
+}
+
+// helper: kerf_cbrt
+static inline float kerf_cbrt(float x) { return copysign(precise::pow(fabs(x), 1.0f / 3.0f), x); }
+
+// helper: kerf_hypot
+static inline float kerf_hypot(float a, float b) {
+  float large = fmax(fabs(a), fabs(b)), ratio = fmin(fabs(a), fabs(b)) / large;
+  return large == 0.0f || isinf(large) ? large : large * precise::sqrt(1.0f + ratio * ratio);
+}
+
+// helper: kerf_log1p
+static inline float kerf_log1p(float x) {
+  if (fabs(x) > 0.25f)
+    return precise::log(1.0f + x);
+  // Near zero, the series of 2 atanh(s) for s = x / (2 + x).
+  float s = x / (2.0f + x), t = s * s;
+  return 2.0f * s * (1.0f + t * (1.0f / 3 + t * (1.0f / 5 + t * (1.0f / 7 + t / 9))));
+}
+
+// helper: kerf_expm1
+static inline float kerf_expm1(float x) {
+  if (fabs(x) > 0.5f)
+    return precise::exp(x) - 1.0f;
+  float series = 1.0f;
+  for (int n = 9; n > 1; --n)
+    series = 1.0f + series * x / n;
+  return x * series;
+}
+
+// helper: kerf_erf kerf_erfc
+/// For |x| below 1, by the power series.
+static inline float kerf_erf_near_zero(float x) {
+  float term = x, sum = x;
+  for (int n = 1; n < 11; ++n) {
+    term *= -x * x / n;
+    sum += term / (2 * n + 1);
+  }
+  return M_2_SQRTPI_F * sum;
+}
+/// For x from 1 up, by the continued fraction.
+static inline float kerf_erfc_tail(float x) {
+  float fraction = x;
+  for (int n = x < 2.0f ? 48 : 16; n > 0; --n)
+    fraction = x + 0.5f * n / fraction;
+  return 0.5f * M_2_SQRTPI_F * precise::exp(-x * x) / fraction;
+}
+static inline float kerf_erf(float x) {
+  return fabs(x) < 1.0f ? kerf_erf_near_zero(x) : copysign(1.0f - kerf_erfc_tail(fabs(x)), x);
+}
+static inline float kerf_erfc(float x) { return x < 1.0f ? 1.0f - kerf_erf(x) : kerf_erfc_tail(x); }
+
+// helper: kerf_shuffle
+/// CUDA's warp functions, for SIMD-groups of 32 lanes. The lanes in a mask are those that are
+/// active.
+template <typename T> T kerf_shuffle(T value, uint from) {
+  return simd_shuffle(value, ushort(from));
+}
+static inline long kerf_shuffle(long value, uint from) {
+  return as_type<long>(simd_shuffle(as_type<uint2>(value), ushort(from)));
+}
+static inline ulong kerf_shuffle(ulong value, uint from) { return kerf_shuffle(long(value), from); }
+static inline bool kerf_shuffle(bool value, uint from) { return kerf_shuffle(int(value), from); }
+
+// helper: kerf_shfl kerf_shfl_up kerf_shfl_down kerf_shfl_xor; needs: kerf_shuffle
+template <typename T> T kerf_shfl(uint lane, uint, T value, int from, int width = 32) {
+  return kerf_shuffle(value, (lane & ~(width - 1)) | (from & (width - 1)));
+}
+template <typename T> T kerf_shfl_up(uint lane, uint, T value, uint by, int width = 32) {
+  return kerf_shuffle(value, lane % width >= by ? lane - by : lane);
+}
+template <typename T> T kerf_shfl_down(uint lane, uint, T value, uint by, int width = 32) {
+  return kerf_shuffle(value, lane % width + by < uint(width) ? lane + by : lane);
+}
+template <typename T> T kerf_shfl_xor(uint lane, uint, T value, int bits, int width = 32) {
+  return kerf_shuffle(value, (lane ^ bits) <= (lane | (width - 1)) ? lane ^ bits : lane);
+}
+
+// helper: kerf_ballot kerf_vote_all kerf_vote_any kerf_active_mask
+static inline uint kerf_ballot(uint mask, int vote) {
+  return uint(simd_vote::vote_t(simd_ballot(vote != 0))) & mask;
+}
+static inline int kerf_vote_any(uint mask, int vote) { return kerf_ballot(mask, vote) != 0; }
+static inline int kerf_vote_all(uint mask, int vote) { return kerf_ballot(mask, !vote) == 0; }
+static inline uint kerf_active_mask() { return kerf_ballot(~0u, 1); }
+
+// helper: kerf_match_any; needs: kerf_shuffle kerf_ballot
+template <typename T> uint kerf_match_any(uint mask, T value) {
+  uint matches = 0;
+  for (uint rest = kerf_active_mask(); rest != 0; rest &= rest - 1)
+    matches |= uint(kerf_shuffle(value, ctz(rest)) == value) << ctz(rest);
+  return matches & mask;
+}
+
+// helper: kerf_reduce_add kerf_reduce_min kerf_reduce_max kerf_reduce_and kerf_reduce_or
+// kerf_reduce_xor; needs: kerf_shuffle kerf_ballot
+/// Lanes that call together may have different masks, and then each mask is reduced on its own.
+#define KERF_REDUCE(NAME, WHOLE, COMBINED)                                                         \
+  template <typename T> T NAME(uint mask, T value) {                                               \
+    uint active = kerf_active_mask();                                                              \
+    if (simd_all((mask & active) == active))                                                       \
+      return WHOLE(value);                                                                         \
+    T a = kerf_shuffle(value, ctz(mask & active));                                                 \
+    for (uint rest = active; rest != 0; rest &= rest - 1) {                                        \
+      T b = kerf_shuffle(value, ctz(rest));                                                        \
+      if (ctz(rest) > ctz(mask & active) && (mask >> ctz(rest) & 1))                               \
+        a = COMBINED;                                                                              \
+    }                                                                                              \
+    return a;                                                                                      \
+  }
+KERF_REDUCE(kerf_reduce_add, simd_sum, a + b)
+KERF_REDUCE(kerf_reduce_min, simd_min, min(a, b))
+KERF_REDUCE(kerf_reduce_max, simd_max, max(a, b))
+KERF_REDUCE(kerf_reduce_and, simd_and, a &b)
+KERF_REDUCE(kerf_reduce_or, simd_or, a | b)
+KERF_REDUCE(kerf_reduce_xor, simd_xor, a ^ b)
+
+// end of helpers

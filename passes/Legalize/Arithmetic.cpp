@@ -1,0 +1,116 @@
+// The operators whose meaning or availability differs between the languages.
+
+#include "Steps.h"
+
+using namespace kerf;
+using namespace kerf::legalize;
+
+/// Turns `place op= value` into `place = T(combine(U(place), value))`, where U is `operandType`.
+static void expandUpdate(UpdateOp update, Type operandType, Program &program,
+                         llvm::function_ref<Value(OpBuilder &, Value, Value)> combine) {
+  OpBuilder builder(update);
+  Location location = update.getLoc();
+  Value place = update.getPlace();
+  if (hasSideEffects(place)) {
+    auto loop = dyn_cast<LoopOp>(update->getParentOp());
+    if (!isStatement(update) || (loop && update->getParentRegion() == &loop.getStep())) {
+      program.reporter.refuse(location, Diag::Untranslatable,
+                              "this compound assignment must be a statement of its own to be "
+                              "translated, since its left side has side effects");
+      return;
+    }
+    place = VarOp::create(builder, location, cast<RefType>(place.getType()),
+                          freshName(update->getParentOfType<FuncOp>(), "target"), place);
+  }
+  Value old = LoadOp::create(builder, location, cloneTree(builder, place));
+  Value result = combine(builder, convert(builder, location, old, operandType), update.getValue());
+  replaceTree(update, AssignOp::create(builder, location, place,
+                                       convert(builder, location, result, update.getType())));
+}
+
+void legalize::expandMixedUpdates(Program &program) {
+  bool toMSL = targetOf(program.module).isMSL();
+  auto isAwkward = [&](Type type) { return toMSL ? type.isBF16() : isNarrowFloat(type); };
+  for (UpdateOp update : program.all<UpdateOp>()) {
+    Type place = update.getType(), value = update.getValue().getType();
+    if (place != value && place.isIntOrFloat() && (isAwkward(place) || isAwkward(value)))
+      expandUpdate(update, value, program, [&](OpBuilder &builder, Value lhs, Value rhs) {
+        return BinaryOp::create(builder, update.getLoc(), update.getKind(), lhs, rhs);
+      });
+  }
+}
+
+static bool isOnlyRead(Value variable) {
+  return llvm::all_of(variable.getUsers(), llvm::IsaPred<LoadOp>);
+}
+
+/// Indices are taken not to overflow.
+static bool isNonNegative(Value value, unsigned depth = 0) {
+  if (std::optional<int64_t> number = constantInteger(value))
+    return *number >= 0;
+  Operation *op = value.getDefiningOp();
+  if (depth > 16)
+    return false;
+  auto recurse = [&](Value operand) { return isNonNegative(operand, depth + 1); };
+  if (auto conversion = dyn_cast<CastOp>(op)) {
+    auto from = dyn_cast<mlir::IntegerType>(conversion.getOperand().getType());
+    unsigned width = value.getType().getIntOrFloatBitWidth();
+    return from && from.getWidth() <= width &&
+           ((!from.isSigned() && from.getWidth() < width) || recurse(conversion.getOperand()));
+  }
+  if (auto load = dyn_cast<LoadOp>(op)) {
+    auto variable = load.getPlace().getDefiningOp<VarOp>();
+    return variable && variable.getInit() && !variable.isReference() && isOnlyRead(variable) &&
+           recurse(variable.getInit());
+  }
+  if (auto binary = dyn_cast<BinaryOp>(op)) {
+    using enum BinaryKind;
+    // Unsigned products wrap on purpose in hashes, so only those of indices count.
+    bool wraps =
+        value.getType().isUnsignedInteger() && binary.getKind() == Mul &&
+        !llvm::all_of(op->getOperands(), [](Value v) { return v.getDefiningOp<IndexOp>(); });
+    return llvm::is_contained({Add, Mul, Div, Rem, Shr, And}, binary.getKind()) && !wraps &&
+           llvm::all_of(op->getOperands(), recurse);
+  }
+  return isa<IndexOp>(op);
+}
+
+void legalize::keepRemainders(Program &program) {
+  auto remainder = [](OpBuilder &builder, Value lhs, Value rhs) -> Value {
+    return HelperOp::create(builder, lhs.getLoc(), lhs.getType(), "kerf_rem", {lhs, rhs});
+  };
+  for (BinaryOp op : program.all<BinaryOp>()) {
+    if (op.getKind() != BinaryKind::Rem || !op.getType().isSignedInteger() ||
+        (isNonNegative(op.getLhs()) && isNonNegative(op.getRhs())))
+      continue;
+    OpBuilder builder(op);
+    replaceTree(op, remainder(builder, op.getLhs(), op.getRhs()));
+  }
+  for (UpdateOp update : program.all<UpdateOp>())
+    if (update.getKind() == BinaryKind::Rem && update.getValue().getType().isSignedInteger())
+      expandUpdate(update, update.getValue().getType(), program, remainder);
+}
+
+static bool isBelow(Value count, int64_t width) {
+  if (std::optional<int64_t> number = constantInteger(count))
+    return *number >= 0 && *number < width;
+  auto masked = skipImplicitCasts(count).getDefiningOp<BinaryOp>();
+  return masked && masked.getKind() == BinaryKind::And && isBelow(masked.getRhs(), width);
+}
+
+void legalize::maskShifts(Program &program) {
+  auto mask = [](auto op) {
+    if ((op.getKind() != BinaryKind::Shl && op.getKind() != BinaryKind::Shr) ||
+        !op.getType().isInteger())
+      return;
+    int64_t width = std::max(32U, op.getType().getIntOrFloatBitWidth());
+    Value count = op->getOperand(1);
+    if (!isBelow(count, width))
+      wrapTree(count, [&](OpBuilder &builder) {
+        Value limit = ConstantOp::create(builder, op.getLoc(), count.getType(), width - 1);
+        return BinaryOp::create(builder, op.getLoc(), BinaryKind::And, count, limit);
+      });
+  };
+  llvm::for_each(program.all<BinaryOp>(), mask);
+  llvm::for_each(program.all<UpdateOp>(), mask);
+}

@@ -1,0 +1,164 @@
+// Computes every thread index from CUDA's four, and bounds the grid as `dispatchThreads` does.
+
+#include "Steps.h"
+#include "kerf/Dialect/Builtins.h"
+
+using namespace kerf;
+using namespace kerf::legalize;
+
+static constexpr int64_t warpSize = 32;
+
+/// Whether the author's threads could tell that a ragged block has gaps between its rows.
+static bool needsPackedThreads(FuncOp kernel, Program &program) {
+  bool hasRows = llvm::any_of(kernel.getParams(), [](ParamOp param) {
+    return param.getIndex() && isa<VecType>(param.getType().getElement());
+  });
+  bool seesLanes = llvm::any_of(kernel.getParams(), [](ParamOp param) {
+    return param.getIndex() >= IndexKind::Lane && param.getIndex() != IndexKind::WarpSize;
+  });
+  for (FuncOp function : reachableFrom(kernel, program.symbols))
+    function.walk([&](BuiltinOp op) { seesLanes |= op.getBuiltin().involvesWarp(); });
+  return hasRows && seesLanes && !kernel->hasAttr("kerf.bounds_itself");
+}
+
+namespace {
+
+class IndexBuilder {
+public:
+  /// With `packed`, the threads of a ragged block are its first ones, as in Metal.
+  IndexBuilder(Program &program, OpBuilder &builder, FuncOp function, Location location,
+               bool packed)
+      : program(program), builder(builder), function(function), location(location), packed(packed),
+        ragged(isTranslation(program.module)) {}
+
+  /// An index as a `type`, which has one to three components.
+  Value whole(IndexKind kind, Type type) {
+    auto vector = dyn_cast<VecType>(type);
+    if (!vector)
+      return convert(builder, location, component(kind, 0), type);
+    SmallVector<Value> parts;
+    for (int axis = 0; axis < static_cast<int>(vector.getSize()); ++axis)
+      parts.push_back(convert(builder, location, component(kind, axis), vector.getElement()));
+    return ConstructOp::create(builder, location, type, parts);
+  }
+
+  Value component(IndexKind kind, int axis) {
+    switch (kind) {
+    case IndexKind::Thread:
+      return packed ? lane(helper("kerf_packed_thread", threads().getType()), axis)
+                    : native(kind, axis);
+    case IndexKind::Block:
+    case IndexKind::BlockDim:
+    case IndexKind::GridDim:
+      return native(kind, axis);
+    case IndexKind::ActualBlockDim:
+      return ragged ? lane(helper("kerf_group_size", threads().getType()), axis)
+                    : native(IndexKind::BlockDim, axis);
+    case IndexKind::GridPosition: {
+      Value start = scaled(IndexKind::Block, axis);
+      return apply(BinaryKind::Add, start, component(IndexKind::Thread, axis));
+    }
+    case IndexKind::GridSize:
+      return ragged ? LoadOp::create(builder, location, lane(threads(), axis))
+                    : scaled(IndexKind::GridDim, axis);
+    case IndexKind::FlatThread:
+      return ragged && !packed ? helper("kerf_index_in_group", word()) : flatThread();
+    case IndexKind::Lane:
+    case IndexKind::Warp: {
+      Value flat = flatThread();
+      return apply(kind == IndexKind::Lane ? BinaryKind::Rem : BinaryKind::Div, flat, width());
+    }
+    case IndexKind::WarpSize:
+      return width();
+    case IndexKind::WarpCount:
+      return ragged ? helper("kerf_group_warps", word())
+                    : HelperOp::create(builder, location, word(), "kerf_block_warps", {});
+    }
+    llvm_unreachable("every kind is handled");
+  }
+
+  /// The variable `kerf_threads`.
+  Value threads() {
+    auto add = [&](FuncOp to) {
+      ParamOp param = appendParam(
+          to, RefType::get(VecType::get(to.getContext(), word(), 3, true), Space::Thread),
+          "kerf_threads");
+      if (auto grid = dyn_cast_or_null<ParamOp>(param->getPrevNode());
+          grid && grid.getName() == "kerf_grid" && to.getKernel())
+        param->moveBefore(grid);
+      return param;
+    };
+    return program.provide(function, {"threads", add, add});
+  }
+
+  Value helper(StringRef name, Type type) {
+    return HelperOp::create(builder, location, valueType(type), name,
+                            LoadOp::create(builder, location, threads()).getResult());
+  }
+
+private:
+  Type word() { return uintType(builder.getContext()); }
+  Value width() { return ConstantOp::create(builder, location, word(), warpSize); }
+  Value native(IndexKind kind, int axis) { return IndexOp::create(builder, location, kind, axis); }
+  Value lane(Value vector, int axis) { return SwizzleOp::create(builder, location, vector, axis); }
+  Value apply(BinaryKind kind, Value lhs, Value rhs) {
+    return BinaryOp::create(builder, location, kind, lhs, rhs);
+  }
+  Value scaled(IndexKind kind, int axis) {
+    Value count = native(kind, axis);
+    return apply(BinaryKind::Mul, count, native(IndexKind::BlockDim, axis));
+  }
+  Value flatThread() {
+    return HelperOp::create(builder, location, word(), "kerf_index_in_block", {});
+  }
+
+  Program &program;
+  OpBuilder &builder;
+  FuncOp function;
+  Location location;
+  bool packed, ragged;
+};
+
+} // namespace
+
+static void startKernel(FuncOp kernel, Program &program) {
+  bool packed = needsPackedThreads(kernel, program);
+  OpBuilder builder = atStart(kernel);
+  IndexBuilder indices(program, builder, kernel, kernel.getLoc(), packed);
+  indices.threads();
+  Operation *first = kernel.getFirstStatement() == kernel.getBody()->end()
+                         ? nullptr
+                         : statementOf(&*kernel.getFirstStatement());
+  if (!kernel->hasAttr("kerf.bounds_itself")) {
+    auto guard = IfOp::create(
+        builder, kernel.getLoc(),
+        indices.helper(packed ? "kerf_spare_thread" : "kerf_outside", builder.getI1Type()));
+    OpBuilder inside = OpBuilder::atBlockEnd(&guard.getThenRegion().front());
+    ReturnOp::create(inside, kernel.getLoc());
+  }
+  for (ParamOp param : kernel.getParams()) {
+    if (!param.getIndex())
+      continue;
+    if (!param->use_empty())
+      param.getPlace().replaceAllUsesWith(
+          VarOp::create(builder, param.getLoc(), param.getType(), param.getName(),
+                        indices.whole(*param.getIndex(), param.getType().getElement())));
+    param.erase();
+  }
+  if (first)
+    mark(first, marks::spaced);
+}
+
+void legalize::computeIndices(Program &program) {
+  for (IndexOp op : program.all<IndexOp>()) {
+    if (op.getKind() <= IndexKind::GridDim)
+      continue;
+    OpBuilder builder(op);
+    IndexBuilder indices(program, builder, op->getParentOfType<FuncOp>(), op.getLoc(), false);
+    replaceTree(op, op.getAxis() ? indices.component(op.getKind(), static_cast<int>(*op.getAxis()))
+                                 : indices.whole(op.getKind(), op.getType()));
+  }
+  if (isTranslation(program.module))
+    for (FuncOp kernel : kernelsOf(program.module))
+      startKernel(kernel, program);
+}

@@ -1,0 +1,156 @@
+// Metal has no `double`. Much CUDA has it only by accident, in literals such as `0.5`.
+
+#include "Steps.h"
+#include "kerf/Dialect/Builtins.h"
+#include "mlir/IR/AttrTypeSubElements.h"
+
+using namespace kerf;
+using namespace kerf::legalize;
+
+/// Whether a double is known to hold a value that a float holds too.
+static bool isExactFloat(Value value) {
+  if (auto sign = value.getDefiningOp<UnaryOp>())
+    return isExactFloat(sign.getOperand());
+  if (auto constant = value.getDefiningOp<ConstantOp>()) {
+    double number = cast<mlir::FloatAttr>(constant.getValue()).getValueAsDouble();
+    return static_cast<double>(static_cast<float>(number)) == number;
+  }
+  auto conversion = value.getDefiningOp<CastOp>();
+  if (!conversion || conversion.getKind() != CastKind::Convert)
+    return false;
+  Value from = conversion.getOperand();
+  std::optional<int64_t> whole = constantInteger(from);
+  return from.getType().isF32() || from.getType().getIntOrFloatBitWidth() <= 16 ||
+         (whole && *whole > -(1 << 24) && *whole < (1 << 24));
+}
+
+/// Makes the tree of a double compute in float.
+static void narrow(Value value) {
+  Type single = mlir::Float32Type::get(value.getContext());
+  Operation *op = value.getDefiningOp();
+  value.setType(single);
+  if (auto constant = dyn_cast<ConstantOp>(op))
+    constant.setValueAttr(mlir::FloatAttr::get(
+        single, cast<mlir::FloatAttr>(constant.getValue()).getValueAsDouble()));
+  for (Value operand : op->getOperands())
+    if (operand.getType().isF64())
+      narrow(operand);
+}
+
+static bool isBasicArithmetic(BinaryKind kind) { return kind <= BinaryKind::Div; }
+
+static bool isLiteral(Value value) {
+  auto sign = value.getDefiningOp<UnaryOp>();
+  return sign ? isLiteral(sign.getOperand()) : value.getDefiningOp<ConstantOp>() != nullptr;
+}
+
+/// One operation on floats, done in double and rounded to float, gives what it gives in float.
+static void narrowHarmlessDoubles(Operation *root) {
+  auto allExact = [](Operation *op) {
+    return llvm::all_of(op->getOperands(),
+                        [](Value v) { return v.getType().isF64() && isExactFloat(v); });
+  };
+  root->walk([&](Operation *op) {
+    auto update = dyn_cast<UpdateOp>(op);
+    if (update && update.getType().isF32() && update.getValue().getType().isF64() &&
+        isExactFloat(update.getValue()))
+      narrow(update.getValue());
+    if (auto binary = dyn_cast<BinaryOp>(op);
+        binary && isComparison(binary.getKind()) && allExact(op))
+      llvm::for_each(op->getOperands(), narrow);
+    auto conversion = dyn_cast<CastOp>(op);
+    if (!conversion || conversion.getKind() != CastKind::Convert || !conversion.getType().isF32() ||
+        !conversion.getOperand().getType().isF64())
+      return;
+    Value operand = conversion.getOperand();
+    auto binary = operand.getDefiningOp<BinaryOp>();
+    auto builtin = operand.getDefiningOp<BuiltinOp>();
+    bool isExactOperation =
+        binary ? isBasicArithmetic(binary.getKind())
+               : builtin && llvm::is_contained({"min", "max", "abs", "sqrt", "floor", "ceil"},
+                                               builtin.getName());
+    if (isLiteral(operand) || (isExactOperation && allExact(operand.getDefiningOp())))
+      narrow(operand);
+  });
+}
+
+static void layOutAnew(StructOp record, Program &program) {
+  uint64_t end = 0, alignment = 1;
+  for (FieldOp field : record.getOps<FieldOp>()) {
+    Layout layout = layoutOf(field.getType(), record, &program.symbols);
+    field.setOffset(record.getIsUnion() ? 0 : llvm::alignTo(end, layout.alignment));
+    end = std::max(end, field.getOffset() + layout.size);
+    alignment = std::max(alignment, layout.alignment);
+  }
+  record.setAlignment(alignment);
+  record.setSize(llvm::alignTo(end, alignment));
+}
+
+static bool holdsDouble(Type type, Program &program) {
+  while (isa<ArrayType>(type))
+    type = elementType(type);
+  auto named = dyn_cast<StructType>(type);
+  return !named ? scalarType(type).isF64()
+                : llvm::any_of(
+                      declarationOf(named, program.module, &program.symbols).getOps<FieldOp>(),
+                      [&](FieldOp field) { return holdsDouble(field.getType(), program); });
+}
+
+static void replaceDoubles(Program &program) {
+  auto records = llvm::filter_to_vector(program.module.getOps<StructOp>(), [&](StructOp record) {
+    return holdsDouble(record.getType(), program);
+  });
+  Type single = mlir::Float32Type::get(program.module.getContext());
+  mlir::AttrTypeReplacer replacer;
+  replacer.addReplacement([&](mlir::Float64Type) { return single; });
+  replacer.addReplacement([&](mlir::FloatAttr real) -> mlir::Attribute {
+    return real.getType().isF64() ? mlir::FloatAttr::get(single, real.getValueAsDouble()) : real;
+  });
+  replacer.recursivelyReplaceElementsIn(program.module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false, /*replaceTypes=*/true);
+  // Each round settles one more level of structs within structs.
+  for (size_t round = 0; round < records.size(); ++round)
+    for (StructOp record : records)
+      layOutAnew(record, program);
+}
+
+void legalize::removeDoubles(Program &program, bool asFloat) {
+  if (asFloat) {
+    for (CastOp conversion : program.all<CastOp>())
+      if (conversion.getKind() == CastKind::Bits &&
+          (conversion.getType().isF64() || conversion.getOperand().getType().isF64()))
+        program.reporter.refuse(conversion.getLoc(), Diag::Untranslatable,
+                                "the bits of a 'double' have no counterpart in a 'float'");
+    replaceDoubles(program);
+    return;
+  }
+  narrowHarmlessDoubles(program.module);
+  // A constant that was narrowed no longer has the type of the global that named it.
+  program.module.walk([&](ConstantOp constant) {
+    if (constant.getAlias() &&
+        program.symbols.lookup<GlobalOp>(*constant.getAlias()).getType().getElement() !=
+            constant.getType())
+      constant.removeAliasAttr();
+  });
+  llvm::DenseSet<Operation *> blocked;
+  for (FuncOp function : program.functions) {
+    function.walk([&](Operation *op) {
+      if (auto call = dyn_cast<CallOp>(op);
+          call && blocked.contains(calleeOf(call, &program.symbols)))
+        blocked.insert(function);
+      if (op->getNumResults() == 0 ||
+          !holdsDouble(innermostType(op->getResult(0).getType()), program))
+        return mlir::WalkResult::advance();
+      blocked.insert(function);
+      Operation *shown = op;
+      for (FuncOp owner = function; owner.getLibrary(); owner = shown->getParentOfType<FuncOp>())
+        shown = program.callers[owner].front();
+      program.reporter.refuse(shown->getLoc(), Diag::Untranslatable,
+                              "Metal has no 'double'; use 'float' and literals such as 0.1f, or "
+                              "pass --double=float");
+      return mlir::WalkResult::interrupt();
+    });
+    if (function.getKernel() && blocked.contains(function))
+      function.raiseVerdict(Verdict::Error);
+  }
+}

@@ -1,0 +1,61 @@
+#include "Steps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace kerf {
+#define GEN_PASS_DEF_LEGALIZEMSL
+#define GEN_PASS_DEF_LEGALIZECUDA
+#define GEN_PASS_DECL
+#include "kerf/Passes/Legalize.h.inc"
+} // namespace kerf
+
+using namespace kerf;
+using namespace kerf::legalize;
+
+namespace {
+
+struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    bool translating = isTranslation(getOperation());
+    if (translating)
+      dropTwins(getOperation());
+    Program program(getOperation());
+    if (translating) {
+      dropHostFeatures(program);
+      removeDoubles(program, doubleAsFloat);
+      reportUntranslatable(program);
+      keepLayouts(program);
+      expandMixedUpdates(program);
+      keepRemainders(program);
+      foldGridIndices(program);
+      passLanesToShuffles(program);
+      bindValueParams(program);
+      hoistSharedVariables(program);
+      avoidComponentReferences(program);
+    }
+    passIndicesAsParams(program);
+    if (program.reporter.failed())
+      signalPassFailure();
+  }
+};
+
+struct LegalizeCUDA : impl::LegalizeCUDABase<LegalizeCUDA> {
+  void runOnOperation() override {
+    Program program(getOperation());
+    if (isTranslation(getOperation())) {
+      localizeConstants(program);
+      reportUntranslatable(program);
+      keepLayouts(program);
+      trackActiveLanes(program);
+      expandMixedUpdates(program);
+      maskShifts(program);
+      passResourcesAsArguments(program);
+    }
+    computeIndices(program);
+    if (program.reporter.failed())
+      signalPassFailure();
+  }
+};
+
+} // namespace

@@ -1,0 +1,159 @@
+// Where MSL lets a CUDA kernel's parameters and variables live, and what it can refer to.
+
+#include "Steps.h"
+
+using namespace kerf;
+using namespace kerf::legalize;
+
+static bool selectsPart(Operation *op, Value place) {
+  return isa<MemberOp, SwizzleOp, SubscriptOp>(op) && op->getOperand(0) == place;
+}
+
+static bool isOnlyLoaded(Value place) {
+  return llvm::all_of(place.getUsers(), [&](Operation *user) {
+    return isa<LoadOp>(user) || (selectsPart(user, place) && isOnlyLoaded(user->getResult(0)));
+  });
+}
+
+static void moveToConstantSpace(Value place) {
+  place.setType(RefType::get(valueType(place.getType()), Space::Constant, /*isConst=*/true));
+  for (Operation *user : place.getUsers())
+    if (selectsPart(user, place))
+      moveToConstantSpace(user->getResult(0));
+}
+
+void legalize::bindValueParams(Program &program) {
+  for (FuncOp kernel : kernelsOf(program.module)) {
+    for (ParamOp param : llvm::reverse(kernel.getParams())) {
+      if (param.getReference() || param.getIndex() ||
+          isa<PointerType, TextureType, SamplerType>(param.getType().getElement()))
+        continue;
+      if (!isOnlyLoaded(param)) {
+        OpBuilder builder = atStart(kernel);
+        auto load = LoadOp::create(builder, param.getLoc(), param);
+        auto copy = VarOp::create(builder, param.getLoc(), param.getType(),
+                                  freshName(kernel, param.getName() + "_copy"), load);
+        param.getPlace().replaceAllUsesExcept(copy, load);
+      }
+      param.setReference(true);
+      moveToConstantSpace(param);
+    }
+  }
+}
+
+static void hoistStatic(VarOp variable, Program &program, unsigned number) {
+  auto declare = [&](FuncOp function) {
+    bool isOwn = function->isAncestor(variable);
+    return isOwn ? variable.getName().str() : freshName(function, variable.getName());
+  };
+  Value param = program.provide(variable->getParentOfType<FuncOp>(),
+                                {"shared" + std::to_string(number),
+                                 [&](FuncOp kernel) -> Value {
+                                   auto hoisted = cast<VarOp>(atStart(kernel).clone(*variable));
+                                   hoisted.setName(freshName(kernel, variable.getName()));
+                                   return hoisted;
+                                 },
+                                 [&](FuncOp helper) {
+                                   ParamOp added =
+                                       appendParam(helper, variable.getType(), declare(helper));
+                                   added.setReference(true);
+                                   return added;
+                                 }});
+  variable.getPlace().replaceAllUsesWith(param);
+  variable.erase();
+}
+
+/// All the `extern __shared__` arrays of a kernel are one threadgroup argument.
+static void hoistDynamic(VarOp variable, Program &program) {
+  auto function = variable->getParentOfType<FuncOp>();
+  RefType array = variable.getType();
+  Type pointer = PointerType::get(array.with(elementType(array.getElement())));
+  std::string name = variable.getName().str();
+  auto add = [&](FuncOp to) {
+    return appendParam(to, RefType::get(pointer, Space::Thread),
+                       to == function ? name : freshName(to, name));
+  };
+  auto read = [](OpBuilder &builder, Location location, Value source, Type type) -> Value {
+    Value address = LoadOp::create(builder, location, source);
+    return address.getType() == type
+               ? address
+               : CastOp::create(builder, location, type, CastKind::Reinterpret, address);
+  };
+  Value memory = program.provide(function, {"dynamic",
+                                            [&](FuncOp kernel) -> Value {
+                                              ParamOp param = add(kernel);
+                                              param.setBinding(0);
+                                              return param;
+                                            },
+                                            add,
+                                            [&](OpBuilder &builder, Value source, ParamOp param) {
+                                              return read(builder, param.getLoc(), source,
+                                                          param.getType().getElement());
+                                            }});
+  if (variableName(memory.getDefiningOp()) != name || valueType(memory.getType()) != pointer) {
+    OpBuilder builder(variable);
+    bool hides = variableName(memory.getDefiningOp()) == name;
+    memory = VarOp::create(builder, variable.getLoc(), RefType::get(pointer, Space::Thread),
+                           hides ? freshName(function, name) : name,
+                           read(builder, variable.getLoc(), memory, pointer));
+  }
+  for (Operation *user : llvm::to_vector(variable->getUsers())) {
+    OpBuilder builder(user);
+    Value address = LoadOp::create(builder, user->getLoc(), memory);
+    if (isa<SubscriptOp>(user)) {
+      user->setOperand(0, address);
+    } else if (isa<CastOp>(user) && cast<CastOp>(user).getKind() == CastKind::Decay) {
+      replaceTree(user, address);
+    } else {
+      address = CastOp::create(builder, user->getLoc(), PointerType::get(array),
+                               CastKind::Reinterpret, address);
+      user->replaceUsesOfWith(variable, DerefOp::create(builder, user->getLoc(), address));
+    }
+  }
+  variable.erase();
+}
+
+void legalize::hoistSharedVariables(Program &program) {
+  auto variables =
+      llvm::filter_to_vector(program.all<VarOp>(), [](VarOp v) { return v.getShared(); });
+  // A kernel's own array comes first, so that it gives the argument its name and type.
+  for (bool inKernels : {true, false}) {
+    for (auto [number, variable] : llvm::enumerate(variables)) {
+      if (!variable || variable->getParentOfType<FuncOp>().getKernel() != inKernels)
+        continue;
+      auto array = dyn_cast<ArrayType>(variable.getType().getElement());
+      if (array && array.getSize() == 0)
+        hoistDynamic(variable, program);
+      else if (!inKernels)
+        hoistStatic(variable, program, number);
+      variable = nullptr;
+    }
+  }
+}
+
+void legalize::avoidComponentReferences(Program &program) {
+  for (Operation *op : program.all<Operation *>()) {
+    if (!isa<SwizzleOp, SubscriptOp>(op) || op->use_empty() ||
+        !isa<VarOp, CallOp, ReturnOp, YieldOp, HelperOp>(*op->user_begin()))
+      continue;
+    auto vector = dyn_cast<RefType>(op->getOperand(0).getType());
+    if (vector && isa<VecType>(vector.getElement()))
+      wrapTree(op->getResult(0), [&](OpBuilder &builder) {
+        return DerefOp::create(builder, op->getLoc(),
+                               AddressOfOp::create(builder, op->getLoc(), op->getResult(0)));
+      });
+  }
+}
+
+void legalize::dropHostFeatures(Program &program) {
+  for (BuiltinOp op : program.all<BuiltinOp>()) {
+    if (!llvm::is_contained({"printf", "assume", "sleep"}, op.getName()) || !isStatement(op) ||
+        llvm::any_of(op.getArguments(), hasSideEffects))
+      continue;
+    if (op.getName() == "printf")
+      program.reporter.report(op, Diag::Untranslatable,
+                              "Metal has no 'printf', so this call is left out", {},
+                              Severity::Warning);
+    eraseTree(op);
+  }
+}

@@ -1,0 +1,85 @@
+// The steps of kerf-legalize-msl and kerf-legalize-cuda.
+
+#ifndef KERF_PASSES_LEGALIZE_STEPS_H
+#define KERF_PASSES_LEGALIZE_STEPS_H
+
+#include "kerf/Dialect/Diagnostics.h"
+#include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
+#include <map>
+
+namespace kerf::legalize {
+
+/// A module, with the functions that its kernels reach and the calls of each.
+class Program {
+public:
+  explicit Program(ModuleOp module);
+
+  /// The ops of one kind in those functions.
+  template <typename OpType> SmallVector<OpType> all() {
+    SmallVector<OpType> ops;
+    for (FuncOp function : functions)
+      function.walk([&](OpType op) { ops.push_back(op); });
+    return ops;
+  }
+
+  /// Something that only a kernel has, and that reaches its helpers through added parameters.
+  struct Resource {
+    std::string key;
+    /// Gives the variable that holds it in a kernel.
+    std::function<Value(FuncOp)> inKernel;
+    /// Adds the parameter to a helper.
+    std::function<ParamOp(FuncOp)> inHelper;
+    /// The argument for `param`, from the caller's variable. By default that variable or its value.
+    std::function<Value(OpBuilder &, Value variable, ParamOp param)> pass = nullptr;
+  };
+  /// The variable that holds `resource` in `function`.
+  Value provide(FuncOp function, const Resource &resource);
+
+  ModuleOp module;
+  mlir::SymbolTable symbols;
+  Reporter reporter;
+  /// With callees before their callers.
+  SmallVector<FuncOp> functions;
+  llvm::DenseMap<Operation *, SmallVector<CallOp>> callers;
+
+private:
+  std::map<std::pair<Operation *, std::string>, Value> provided;
+};
+
+/// Adds a parameter after the others.
+ParamOp appendParam(FuncOp function, RefType type, StringRef name);
+/// A builder for the start of the function's statements.
+OpBuilder atStart(FuncOp function);
+/// Replaces each use of a variable with a tree of its own.
+void replaceUses(Value variable, llvm::function_ref<Value(OpBuilder &, Location)> build);
+
+// Both languages.
+void dropTwins(ModuleOp module);
+void reportUntranslatable(Program &program);
+void keepLayouts(Program &program);
+/// Spells out the compound assignments that mix a 16-bit float with another type.
+void expandMixedUpdates(Program &program);
+
+// MSL.
+void foldGridIndices(Program &program);
+/// Gives each of CUDA's shuffles the lane of the caller as a first argument.
+void passLanesToShuffles(Program &program);
+void passIndicesAsParams(Program &program);
+void bindValueParams(Program &program);
+void hoistSharedVariables(Program &program);
+void avoidComponentReferences(Program &program);
+void dropHostFeatures(Program &program);
+void keepRemainders(Program &program);
+void removeDoubles(Program &program, bool asFloat);
+
+// CUDA.
+void passResourcesAsArguments(Program &program);
+void computeIndices(Program &program);
+void trackActiveLanes(Program &program);
+void maskShifts(Program &program);
+void localizeConstants(Program &program);
+
+} // namespace kerf::legalize
+
+#endif // KERF_PASSES_LEGALIZE_STEPS_H

@@ -1,0 +1,70 @@
+// Reports what the target language has no way to say.
+
+#include "Steps.h"
+#include "kerf/Dialect/Builtins.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace kerf;
+using namespace kerf::legalize;
+
+/// What keeps `type` from being translated; "" if nothing does.
+static std::string obstacleIn(Type type, Program &program, llvm::DenseSet<Type> &seen) {
+  type = innermostType(type);
+  if (!seen.insert(type).second)
+    return "";
+  if (auto foreign = dyn_cast<ForeignType>(type)) {
+    StringRef spelling = foreign.getSpelling();
+    if (spelling == "auto" || spelling.starts_with("kerf_"))
+      return "";
+    return spelling.starts_with("a ") ? "a struct with " + spelling.str()
+                                      : "the type '" + spelling.str() + "'";
+  }
+  if (auto texture = dyn_cast<TextureType>(type))
+    if (!llvm::is_contained(
+            {"texture1d", "texture2d", "texture3d", "texture1d_array", "texture2d_array"},
+            texture.getKind()))
+      return "a '" + texture.getKind().str() + "'";
+  if (auto named = dyn_cast<StructType>(type))
+    for (FieldOp field : declarationOf(named, program.module, &program.symbols).getOps<FieldOp>())
+      if (std::string obstacle = obstacleIn(field.getType(), program, seen); !obstacle.empty())
+        return obstacle;
+  return "";
+}
+
+static std::string obstacleIn(Operation *op, Program &program, llvm::DenseSet<Type> &seen) {
+  if (auto opaque = dyn_cast<OpaqueOp>(op))
+    return opaque.getWhat().str();
+  if (auto builtin = dyn_cast<BuiltinOp>(op))
+    if (builtin.getBuiltin().spellings(targetOf(program.module).language).empty())
+      return "'" + builtin.getName().str() + "'";
+  if (auto param = dyn_cast<ParamOp>(op); param && param.getForeignAttribute())
+    return "the attribute [[" + param.getForeignAttribute()->str() + "]]";
+  return op->getNumResults() == 1 ? obstacleIn(op->getResult(0).getType(), program, seen) : "";
+}
+
+void legalize::reportUntranslatable(Program &program) {
+  std::string suffix =
+      std::string(" cannot be translated to ") + languageName(targetOf(program.module).language);
+  llvm::DenseSet<Operation *> blocked;
+  for (FuncOp function : program.functions) {
+    llvm::DenseSet<Type> seen;
+    function.walk([&](Operation *op) {
+      std::string obstacle = obstacleIn(op, program, seen);
+      // The user did not write the library, so an obstacle there is reported at the call.
+      if (auto call = dyn_cast<CallOp>(op)) {
+        FuncOp callee = calleeOf(call, &program.symbols);
+        if (blocked.contains(callee))
+          blocked.insert(function);
+        if (blocked.contains(callee) && callee.getLibrary())
+          obstacle = "a call of '" + callee.getSourceName().str() + "'";
+      }
+      if (obstacle.empty())
+        return;
+      blocked.insert(function);
+      if (!function.getLibrary())
+        program.reporter.refuse(op->getLoc(), Diag::Untranslatable, obstacle + suffix);
+    });
+    if (function.getKernel() && blocked.contains(function))
+      function.raiseVerdict(Verdict::Error);
+  }
+}
