@@ -21,6 +21,7 @@ private:
   void noteUnknowns(Term term);
   void defineUnknowns();
   void define(Term atom);
+  void defineChoice(Term atom, Term condition, Term whenTrue, Term whenFalse);
   void defineProduct(Term product);
   void defineQuotient(Term quotient);
   void defineBits(Term atom);
@@ -91,10 +92,6 @@ void Poser::defineUnknowns() {
 
 void Poser::define(Term atom) {
   ArrayRef<Term> arguments = atom->arguments;
-  auto isEither = [&](Term condition, Term whenTrue, Term whenFalse) {
-    state(terms.any({terms.all({condition, terms.equal(atom, whenTrue)}),
-                     terms.all({terms.negate(condition), terms.equal(atom, whenFalse)})}));
-  };
   if (atom->isPredicate()) {
     // Compared with a constant, a predicate would fold back into itself.
     Term number = terms.atom(Kind::Function, 0, atom, boolean);
@@ -118,7 +115,7 @@ void Poser::define(Term atom) {
       state(atom->is(Kind::Min) ? terms.atMost(atom, argument) : terms.atMost(argument, atom));
     return state(terms.any({terms.equal(atom, arguments[0]), terms.equal(atom, arguments[1])}));
   case Kind::Select:
-    return isEither(arguments[0], arguments[1], arguments[2]);
+    return defineChoice(atom, arguments[0], arguments[1], arguments[2]);
   case Kind::BitAnd:
   case Kind::BitOr:
   case Kind::BitXor:
@@ -129,6 +126,11 @@ void Poser::define(Term atom) {
   default:
     return;
   }
+}
+
+void Poser::defineChoice(Term atom, Term condition, Term whenTrue, Term whenFalse) {
+  state(terms.any({terms.all({condition, terms.equal(atom, whenTrue)}),
+                   terms.all({terms.negate(condition), terms.equal(atom, whenFalse)})}));
 }
 
 /// Sizes and strides are assumed to be positive.
@@ -151,6 +153,11 @@ void Poser::defineProduct(Term product) {
   // The bounds of one factor bound the product by multiples of the others.
   for (Term factor : product->arguments) {
     Term rest = terms.factorOut(product, factor).first;
+    if (factor->is(Kind::Select)) {
+      defineChoice(product, factor->arguments[0], terms.mul(factor->arguments[1], rest),
+                   terms.mul(factor->arguments[2], rest));
+      continue;
+    }
     bool restIsNatural =
         llvm::all_of(factorsOf(rest), [&](Term other) { return lowOf(other) >= 0; });
     Term condition = restIsNatural ? terms.truth(true) : terms.nonNegative(rest);

@@ -229,10 +229,12 @@ Event &Walker::record(Operation *op, const Pointee &target, AccessKind kind, Typ
   }
 
   const Buffer &buffer = model.buffers[event.buffer];
+  // A pointer that a kernel is given may lead into the middle of its buffer.
+  if ((buffer.size || buffer.dynamic) && !target.offset->isConstant())
+    event.facts = terms.all({event.facts, terms.nonNegative(target.offset)});
   if (buffer.size && !target.offset->isConstant()) {
     Term last = terms.constant(*buffer.size - event.footprint.size);
-    event.facts = terms.all(
-        {event.facts, terms.nonNegative(target.offset), terms.atMost(target.offset, last)});
+    event.facts = terms.all({event.facts, terms.atMost(target.offset, last)});
   }
   unsigned memory = memoryOf(buffer);
   auto count = [&](unsigned slot) { return state.objects.lookup(slot); };
