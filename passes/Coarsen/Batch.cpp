@@ -208,9 +208,17 @@ void Batch::hoist(Block &body, Visit visit, ArrayRef<Value> values) {
 
 void Batch::hoistLoads(Block &body, Visit visit) {
   // Once a load is in an array, those that needed it have become the first.
-  for (unsigned round = 0; round < deepestLoad; ++round)
-    if (SmallVector<Value> loads = loadsAtDepth(body, 1); !loads.empty())
-      hoist(body, visit, loads);
+  for (unsigned round = 0; round < deepestLoad; ++round) {
+    SmallVector<Value> loads = loadsAtDepth(body, 1), all = loads;
+    if (loads.empty())
+      return;
+    body.walk([&](LoadOp load) {
+      if (isSteadyRead(load) && !llvm::is_contained(loads, load.getResult()) &&
+          llvm::any_of(loads, [&](Value earlier) { return repeats(load, earlier); }))
+        all.push_back(load);
+    });
+    hoist(body, visit, all);
+  }
 }
 
 unsigned Batch::chooseSize(const Plan &plan, Block &body, bool hasSlots) {

@@ -1,5 +1,6 @@
 // kerf-coarsen: decides which kernels get a twin, and says why the others do not.
 
+#include "../CombineAtomics/EarlierRepairs.h"
 #include "Twin.h"
 #include "kerf/Dialect/Diagnostics.h"
 #include "kerf/Dialect/Program.h"
@@ -83,9 +84,12 @@ public:
       : module(module), symbols(module), finder(module, symbols),
         patcher(module, symbols, "_coarse"), reporter(module) {
     llvm::DenseSet<uint64_t> patterns;
-    for (FuncOp kernel : kernelsOf(module))
+    for (FuncOp kernel : kernelsOf(module)) {
       if (!kernel.getPattern() || patterns.insert(*kernel.getPattern()).second)
         ++overloads[kernel.getSourceName()];
+      if (isTwin(kernel))
+        twinned.insert(kernel.getSourceName().rsplit("_coarse").first);
+    }
   }
 
   bool run(bool tuneAtomics) {
@@ -109,6 +113,8 @@ private:
   StringRef bar(ArrayRef<Plan> plans) {
     if (targetOf(module).isMSL())
       return "only CUDA output has twins";
+    if (twinned.contains(FuncOp(plans.front().kernel).getSourceName()))
+      return "it has one already";
     if (!isTranslation(module) &&
         overloads.lookup(FuncOp(plans.front().kernel).getSourceName()) > 1)
       return "another kernel has the same name";
@@ -161,12 +167,15 @@ private:
   Reporter reporter;
   /// How many texts define a kernel of each name. A launcher can pass on only a name that has one.
   llvm::StringMap<unsigned> overloads;
+  /// The kernels to which an earlier run gave twins.
+  llvm::StringSet<> twinned;
 };
 
 struct Coarsen : kerf::impl::CoarsenBase<Coarsen> {
   using Base::Base;
 
   void runOnOperation() override {
+    EarlierRepairs repairs(getOperation(), tuneAtomics);
     if (!Coarsener(getOperation()).run(tuneAtomics))
       signalPassFailure();
   }

@@ -1,5 +1,6 @@
 // kerf-combine-atomics: plans each kernel, says what the plan does, and carries it out.
 
+#include "EarlierRepairs.h"
 #include "Rewrite.h"
 #include "kerf/Dialect/Diagnostics.h"
 #include "kerf/Passes.h"
@@ -60,6 +61,7 @@ struct CombineAtomics : kerf::impl::CombineAtomicsBase<CombineAtomics> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    EarlierRepairs repairs(module, tuneAtomics);
     mlir::SymbolTable symbols(module);
     AccessFinder finder(module, symbols);
     Patcher patcher(module, symbols, "_combined");

@@ -49,11 +49,18 @@ bool kerf::isOnlyRead(Value variable) {
   });
 }
 
+static bool locatesBlock(Operation *op) {
+  auto helper = dyn_cast<HelperOp>(op);
+  return helper && helper.getName() == "kerf_block_at";
+}
+
 void kerf::removeUnusedVariables(Block &body) {
   SmallVector<VarOp> variables;
   body.walk([&](VarOp variable) { variables.push_back(variable); });
   for (VarOp variable : llvm::reverse(variables))
-    if (variable->use_empty() && variable.getInit() && !hasSideEffects(variable.getInit()))
+    if (Value init = variable.getInit();
+        init && variable->use_empty() &&
+        (!hasSideEffects(init) || locatesBlock(init.getDefiningOp())))
       eraseTree(variable);
 }
 
@@ -134,7 +141,7 @@ std::optional<Foresight> Lookahead::compute(Operation *op) {
     return all;
   if (isSteadyRead(op))
     return Foresight{all->reads + 1, all->exact};
-  if (auto helper = dyn_cast<HelperOp>(op); helper && helper.getName() == "kerf_block_at")
+  if (locatesBlock(op))
     return all;
   auto call = dyn_cast<CallOp>(op);
   auto reachesMemory = [](Value argument) {

@@ -26,6 +26,11 @@ bool kerf::sharesText(FuncOp function) {
   return function.getPattern() && !isTranslation(moduleOf(function));
 }
 
+bool kerf::isTwin(FuncOp kernel) {
+  return llvm::any_of(kernel.getParams(),
+                      [](ParamOp param) { return param.getName() == "kerf_grid"; });
+}
+
 bool kerf::hasRaggedEdge(FuncOp kernel) {
   return isTranslation(moduleOf(kernel)) && targetOf(moduleOf(kernel)).isCUDA();
 }
@@ -434,7 +439,7 @@ static bool isCandidate(FuncOp kernel, const mlir::SymbolTable &symbols, bool tu
     if (!name.starts_with("kerf_"))
       function.walk([&](AtomicOp op) { found |= tuneAtomics || op.getPromoted(); });
   }
-  return found && !combined && !kernel->hasAttr("kerf.twin_of");
+  return found && !combined && !isTwin(kernel);
 }
 
 std::vector<Plan> kerf::planCombining(ArrayRef<FuncOp> kernels, const AccessFinder &finder,

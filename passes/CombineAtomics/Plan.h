@@ -82,6 +82,8 @@ SmallVector<SmallVector<FuncOp, 1>> kernelsByText(ModuleOp module);
 std::vector<Plan> planCombining(ArrayRef<FuncOp> kernels, const AccessFinder &finder,
                                 const mlir::SymbolTable &symbols, PlanOptions options);
 
+/// Whether kerf-coarsen made the kernel, in this run or an earlier one.
+bool isTwin(FuncOp kernel);
 /// Whether the kernel is MSL that becomes CUDA, where threads beyond the dispatch must stay idle.
 bool hasRaggedEdge(FuncOp kernel);
 /// Whether threads that now leave early may instead wait at a barrier at the end.

@@ -194,15 +194,15 @@ template <typename T> __device__ void kerf_reserve_slots(kerf_slots<T> &slots) {
     return;
   kerf_partial<kerf_sum, T> all = kerf_join_block(slots.requested);
   if (kerf_thread() == 0 && all.place)
-    *slots.next = kerf_atomic_add(all.place, all.value);
+    *slots.next = kerf_sum::apply(all.place, all.value);
   __syncthreads();
   slots.requested = {};
 }
 
 template <typename T, typename U>
 __device__ T kerf_take_slots(kerf_slots<T> slots, volatile void *counter, U count) {
-  return slots.wanted ? kerf_atomic_add(slots.next, T(count))
-                      : kerf_atomic_add((T *)counter, T(count));
+  return slots.wanted ? kerf_sum::apply(slots.next, T(count))
+                      : kerf_sum::apply((T *)counter, T(count));
 }
 
 // end of helpers

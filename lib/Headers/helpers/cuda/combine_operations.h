@@ -3,14 +3,17 @@
 
 #include "atomic.h"
 
-// helper: kerf_sum; needs: kerf_atomic_add
+// helper: kerf_sum
 struct kerf_sum {
   // Of the two zeros, only the negative one leaves both as they are.
   template <typename T> static __device__ T identity() { return T(-0.0f); }
   template <typename T> static __device__ T join(T a, T b) { return a + b; }
   static __device__ int join(int a, int b) { return unsigned(a) + unsigned(b); }
-  template <typename T> static __device__ void apply(T *place, T value) {
-    kerf_atomic_add(place, value);
+  template <typename T> static __device__ T apply(T *place, T value) {
+    if constexpr (sizeof(T) == 8 && T(0.5f) == T(0))
+      return atomicAdd((unsigned long long *)place, value);
+    else
+      return atomicAdd(place, value);
   }
 };
 
@@ -24,30 +27,30 @@ struct kerf_product {
   }
 };
 
-// helper: kerf_bit_and; needs: kerf_atomic_and
+// helper: kerf_bit_and; needs: kerf_bits
 struct kerf_bit_and {
   template <typename T> static __device__ T identity() { return ~T(0); }
   template <typename T> static __device__ T join(T a, T b) { return a & b; }
   template <typename T> static __device__ void apply(T *place, T value) {
-    kerf_atomic_and(place, value);
+    atomicAnd((kerf_bits<T> *)place, kerf_bits<T>(value));
   }
 };
 
-// helper: kerf_bit_or; needs: kerf_atomic_or
+// helper: kerf_bit_or; needs: kerf_bits
 struct kerf_bit_or {
   template <typename T> static __device__ T identity() { return T(0); }
   template <typename T> static __device__ T join(T a, T b) { return a | b; }
   template <typename T> static __device__ void apply(T *place, T value) {
-    kerf_atomic_or(place, value);
+    atomicOr((kerf_bits<T> *)place, kerf_bits<T>(value));
   }
 };
 
-// helper: kerf_bit_xor; needs: kerf_atomic_xor
+// helper: kerf_bit_xor; needs: kerf_bits
 struct kerf_bit_xor {
   template <typename T> static __device__ T identity() { return T(0); }
   template <typename T> static __device__ T join(T a, T b) { return a ^ b; }
   template <typename T> static __device__ void apply(T *place, T value) {
-    kerf_atomic_xor(place, value);
+    atomicXor((kerf_bits<T> *)place, kerf_bits<T>(value));
   }
 };
 

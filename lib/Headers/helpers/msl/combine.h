@@ -190,13 +190,13 @@ void kerf_request_slots(thread kerf_slots<T> &slots, Pointer counter, U count) {
 /// The whole threadgroup calls this.
 template <typename T> void kerf_reserve_slots(kerf_slots<T> slots) {
   if (kerf_join_block(slots.requested, slots.next, slots.index))
-    *slots.next = kerf_atomic_add(slots.requested.place, *slots.next);
+    *slots.next = kerf_sum::apply(slots.requested.place, *slots.next);
   threadgroup_barrier(mem_flags::mem_threadgroup);
 }
 
 template <typename T, typename Pointer, typename U>
 T kerf_take_slots(kerf_slots<T> slots, Pointer, U count) {
-  return kerf_atomic_add(slots.next, T(count));
+  return kerf_sum::apply(slots.next, T(count));
 }
 
 // end of helpers

@@ -3,7 +3,7 @@
 
 #include "atomic.h"
 
-// helper: kerf_sum; needs: kerf_atomic_add
+// helper: kerf_sum; needs: kerf_as_atomic
 struct kerf_sum {
   template <typename T> static uint identity(T) { return 0; }
   // Of the two zeros, only the negative one leaves both as they are.
@@ -11,8 +11,17 @@ struct kerf_sum {
   template <typename T> static T join(T a, T b) { return a + b; }
   static int join(int a, int b) { return as_type<int>(as_type<uint>(a) + as_type<uint>(b)); }
   template <typename T> static T join_simd(T value) { return simd_sum(value); }
-  template <typename Pointer, typename T> static void apply(Pointer place, T value) {
-    kerf_atomic_add(place, value);
+  template <typename Pointer, typename T> static T apply(Pointer place, T value) {
+    return atomic_fetch_add_explicit(kerf_as_atomic(place), value, memory_order_relaxed);
+  }
+  // Threadgroup memory has no atomics on floats.
+  static void apply(threadgroup float *place, float value) {
+    threadgroup atomic_uint *word = (threadgroup atomic_uint *)place;
+    uint seen = atomic_load_explicit(word, memory_order_relaxed);
+    while (!atomic_compare_exchange_weak_explicit(word, &seen,
+                                                  as_type<uint>(as_type<float>(seen) + value),
+                                                  memory_order_relaxed, memory_order_relaxed)) {
+    }
   }
 };
 
@@ -27,33 +36,33 @@ struct kerf_product {
   }
 };
 
-// helper: kerf_bit_and; needs: kerf_atomic_and
+// helper: kerf_bit_and; needs: kerf_as_atomic
 struct kerf_bit_and {
   template <typename T> static uint identity(T) { return ~0u; }
   template <typename T> static T join(T a, T b) { return a & b; }
   template <typename T> static T join_simd(T value) { return simd_and(value); }
   template <typename Pointer, typename T> static void apply(Pointer place, T value) {
-    kerf_atomic_and(place, value);
+    atomic_fetch_and_explicit(kerf_as_atomic(place), value, memory_order_relaxed);
   }
 };
 
-// helper: kerf_bit_or; needs: kerf_atomic_or
+// helper: kerf_bit_or; needs: kerf_as_atomic
 struct kerf_bit_or {
   template <typename T> static uint identity(T) { return 0; }
   template <typename T> static T join(T a, T b) { return a | b; }
   template <typename T> static T join_simd(T value) { return simd_or(value); }
   template <typename Pointer, typename T> static void apply(Pointer place, T value) {
-    kerf_atomic_or(place, value);
+    atomic_fetch_or_explicit(kerf_as_atomic(place), value, memory_order_relaxed);
   }
 };
 
-// helper: kerf_bit_xor; needs: kerf_atomic_xor
+// helper: kerf_bit_xor; needs: kerf_as_atomic
 struct kerf_bit_xor {
   template <typename T> static uint identity(T) { return 0; }
   template <typename T> static T join(T a, T b) { return a ^ b; }
   template <typename T> static T join_simd(T value) { return simd_xor(value); }
   template <typename Pointer, typename T> static void apply(Pointer place, T value) {
-    kerf_atomic_xor(place, value);
+    atomic_fetch_xor_explicit(kerf_as_atomic(place), value, memory_order_relaxed);
   }
 };
 
