@@ -85,7 +85,14 @@ SmallVector<FuncOp> kerf::reachableFrom(FuncOp function, const mlir::SymbolTable
 }
 
 llvm::DenseSet<Operation *> kerf::usedByKernels(ModuleOp module, const mlir::SymbolTable &symbols) {
-  SmallVector<Operation *> pending = llvm::to_vector_of<Operation *>(kernelsOf(module));
+  return usedBy(kernelsOf(module), symbols);
+}
+
+llvm::DenseSet<Operation *> kerf::usedBy(ArrayRef<FuncOp> kernels,
+                                         const mlir::SymbolTable &symbols) {
+  SmallVector<Operation *> pending;
+  for (FuncOp kernel : kernels)
+    pending.push_back(kernel);
   llvm::DenseSet<Operation *> used(pending.begin(), pending.end());
   mlir::AttrTypeWalker walker;
   walker.addWalk([&](mlir::FlatSymbolRefAttr symbol) {
@@ -151,16 +158,23 @@ ArgumentTable kerf::tableOf(ParamOp param) {
     return ArgumentTable::Sampler;
   auto pointer = dyn_cast<PointerType>(param.getType().getElement());
   RefType memory = pointer && !param.getReference() ? pointer.getPlace() : param.getType();
-  return memory.getSpace() == Space::Threadgroup ? ArgumentTable::Threadgroup : ArgumentTable::Buffer;
+  return memory.getSpace() == Space::Threadgroup ? ArgumentTable::Threadgroup
+                                                 : ArgumentTable::Buffer;
 }
 
 StringRef kerf::mslAttributeOf(IndexKind kind) {
-  static constexpr const char *inOrder[] = {
-      "thread_position_in_threadgroup", "threadgroup_position_in_grid",
-      "dispatch_threads_per_threadgroup", "threadgroups_per_grid", "threads_per_threadgroup",
-      "thread_position_in_grid", "threads_per_grid", "thread_index_in_threadgroup",
-      "thread_index_in_simdgroup", "simdgroup_index_in_threadgroup", "threads_per_simdgroup",
-      "simdgroups_per_threadgroup"};
+  static constexpr const char *inOrder[] = {"thread_position_in_threadgroup",
+                                            "threadgroup_position_in_grid",
+                                            "dispatch_threads_per_threadgroup",
+                                            "threadgroups_per_grid",
+                                            "threads_per_threadgroup",
+                                            "thread_position_in_grid",
+                                            "threads_per_grid",
+                                            "thread_index_in_threadgroup",
+                                            "thread_index_in_simdgroup",
+                                            "simdgroup_index_in_threadgroup",
+                                            "threads_per_simdgroup",
+                                            "simdgroups_per_threadgroup"};
   static_assert(std::size(inOrder) == getMaxEnumValForIndexKind() + 1);
   return inOrder[static_cast<size_t>(kind)];
 }

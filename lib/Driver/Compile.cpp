@@ -53,7 +53,8 @@ private:
   bool import(Unit &unit);
   bool importMLIR(Unit &unit);
   bool transform(ModuleOp module);
-  void reportKernels(ModuleOp module);
+  void reportKernel(FuncOp kernel);
+  void dropFailingKernels(ModuleOp module);
   bool translate(Unit &unit);
   bool rewrite(Unit &unit);
   bool expandMacros(Unit &unit, const std::set<Span> &uses);
@@ -67,6 +68,7 @@ private:
   mlir::MLIRContext context;
   Collector collector;
   Result result;
+  bool reported = false;
 };
 
 } // namespace
@@ -106,29 +108,27 @@ bool Compilation::importMLIR(Unit &unit) {
   return static_cast<bool>(unit.module);
 }
 
-void Compilation::reportKernels(ModuleOp module) {
-  for (FuncOp kernel : kernelsOf(module)) {
-    if (kernel->hasAttr("kerf.twin_of"))
-      continue;
-    auto place = kernel.getLoc()->findInstanceOf<mlir::FileLineColLoc>();
-    result.kernels.push_back(
-        {kernel.getHostName().value_or(kernel.getSourceName()).str(),
-         place ? place.getFilename().str() : path, place ? place.getLine() : 0,
-         stringifyVerdict(kernel.getVerdict().value_or(Verdict::Clean)).str()});
-  }
+void Compilation::reportKernel(FuncOp kernel) {
+  auto place = kernel.getLoc()->findInstanceOf<mlir::FileLineColLoc>();
+  result.kernels.push_back({kernel.getHostName().value_or(kernel.getSourceName()).str(),
+                            place ? place.getFilename().str() : path, place ? place.getLine() : 0,
+                            stringifyVerdict(kernel.getVerdict().value_or(Verdict::Clean)).str()});
 }
 
 bool Compilation::transform(ModuleOp module) {
+  size_t errors = collector.errorCount();
   bool sound = succeeded(runPipeline(module, options));
-  if (result.kernels.empty())
-    reportKernels(module);
+  if (!std::exchange(reported, true))
+    for (FuncOp kernel : kernelsOf(module))
+      if (!kernel->hasAttr("kerf.twin_of"))
+        reportKernel(kernel);
   if (options.mode == Mode::Check)
     for (Diagnostic &diagnostic : collector.diagnostics)
       if (diagnostic.level == Level::Remark &&
           (diagnostic.name == "lost-update" || diagnostic.name == "pointer-table"))
         diagnostic.level =
             llvm::is_contained(options.demoted, diagnostic.name) ? Level::Warning : Level::Error;
-  return sound && collector.errorCount() == 0;
+  return sound && collector.errorCount() == errors;
 }
 
 bool Compilation::verifyOutput(Language language) {
@@ -151,7 +151,47 @@ bool Compilation::verifyOutput(Language language) {
   return false;
 }
 
+/// A module with copies of `kernel`, its launches and all that it uses.
+static mlir::OwningOpRef<ModuleOp> isolate(FuncOp kernel, const mlir::SymbolTable &symbols) {
+  auto whole = kernel->getParentOfType<ModuleOp>();
+  mlir::OwningOpRef<ModuleOp> part = ModuleOp::create(whole.getLoc());
+  part.get()->setAttrs(whole->getAttrDictionary());
+  auto used = llvm::to_vector(usedBy({kernel}, symbols));
+  llvm::sort(used, [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  for (Operation *op : used)
+    part->push_back(op->clone());
+  for (LaunchOp launch : whole.getOps<LaunchOp>())
+    if (launch.getKernel() == kernel.getSymName())
+      part->push_back(launch.clone());
+  return part;
+}
+
+/// Tries each kernel by itself. Those that fail are reported and leave the module.
+void Compilation::dropFailingKernels(ModuleOp module) {
+  mlir::SymbolTable symbols(module);
+  for (FuncOp kernel : kernelsOf(module)) {
+    size_t said = collector.diagnostics.size();
+    mlir::OwningOpRef<ModuleOp> part = isolate(kernel, symbols);
+    if (succeeded(runPipeline(*part, options)) && succeeded(printModule(*part, false))) {
+      collector.diagnostics.resize(said);
+      continue;
+    }
+    kernel.raiseVerdict(Verdict::Error);
+    reportKernel(kernel);
+    for (LaunchOp launch : llvm::make_early_inc_range(module.getOps<LaunchOp>()))
+      if (launch.getKernel() == kernel.getSymName())
+        launch.erase();
+    symbols.erase(kernel);
+  }
+  llvm::DenseSet<Operation *> used = usedByKernels(module, symbols);
+  for (Operation &op : llvm::make_early_inc_range(*module.getBody()))
+    if (!used.contains(&op) && !isa<LaunchOp>(op))
+      op.erase();
+}
+
 bool Compilation::translate(Unit &unit) {
+  if (options.keepGoing && options.mode != Mode::Check)
+    dropFailingKernels(*unit.module);
   if (!transform(*unit.module) || options.mode == Mode::Check)
     return false;
   llvm::FailureOr<std::string> text = printModule(*unit.module, options.lineDirectives);

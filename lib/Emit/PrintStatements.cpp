@@ -19,7 +19,7 @@ std::string kerf::indentAfterFirst(StringRef text, StringRef prefix) {
 std::string Printer::withComments(Operation *op, const std::string &text) {
   if (quoter) {
     auto [before, after] = quoter->surroundings(op);
-    return before + text + after;
+    return before + text + (StringRef(text).contains(after) ? "" : after);
   }
   std::string result = op->hasAttr(marks::spaced) ? "\n" : "";
   if (auto comment = op->getAttrOfType<mlir::StringAttr>(marks::comment))

@@ -142,15 +142,13 @@ Code Printer::construction(ConstructOp op, bool exactly) {
   }
   if (quoter && op->hasAttr(marks::captured))
     return {refuse(op.getLoc(), "a lambda")};
-  if (isa<ArrayType, StructType>(type))
+  if (isa<ArrayType, StructType, ForeignType>(type))
     return {(isa<ArrayType>(type) ? "" : typeName(type)) + "{" + list(op.getElements(), true) +
             "}"};
   if (isImplicit(op) && !exactly && quoter)
     return code(op.getElements().front(), false);
   if (isa<VecType>(type) && !isMSL() && !isTranslation(module))
     return {typeName(type) + "{" + list(op.getElements(), true) + "}"};
-  return {
-      typeName(type) + "(" +
-      (op.getElements().empty() && !isa<ForeignType>(type) ? "0" : list(op.getElements(), true)) +
-      ")"};
+  return {typeName(type) + "(" + (op.getElements().empty() ? "0" : list(op.getElements(), true)) +
+          ")"};
 }

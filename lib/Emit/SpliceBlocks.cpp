@@ -50,7 +50,8 @@ Span Splicer::territory(Operation *old) const {
 
 std::pair<std::string, std::string> Splicer::surroundings(Operation *statement) {
   Operation *old = importedAs(statement);
-  if (!old || !originOrEmpty(old).statement || groupOf(old).front() != old)
+  if (!old || !originOrEmpty(old).statement || groupOf(old).front() != old ||
+      presentStatements.lookup(originOf(old->getLoc())) != statement)
     return {};
   Span own = originOrEmpty(old).statement, all = territory(old);
   StringRef lead = sources.text({own.file, all.begin, own.begin});

@@ -236,7 +236,8 @@ llvm::FailureOr<Splice> Splicer::run() {
   for (Operation &op : *printer.module.getBody()) {
     Operation *old = isa<FuncOp, StructOp>(op) ? importedAs(&op) : nullptr;
     auto function = dyn_cast<FuncOp>(op);
-    if (!old || old->getName() != op.getName() || (function && function.getLibrary()))
+    if (!old || old->getName() != op.getName() || op.hasAttr(marks::lambda) ||
+        (function && function.getLibrary()))
       continue;
     const Origin &origin = originOrEmpty(old);
     Span body = origin.bodies.empty() ? Span() : origin.bodies.front().text;
@@ -254,9 +255,9 @@ llvm::FailureOr<Splice> Splicer::run() {
     Edits merged;
     for (Text &text : texts) {
       presentStatements.clear();
-      text.now->walk([&](Operation *op) {
+      text.now->walk<mlir::WalkOrder::PreOrder>([&](Operation *op) {
         if (isStatement(op))
-          presentStatements.insert(originOf(op->getLoc()));
+          presentStatements.try_emplace(originOf(op->getLoc()), op);
       });
       if (auto function = dyn_cast<FuncOp>(text.now))
         diffFunction(cast<FuncOp>(text.old), function, text);

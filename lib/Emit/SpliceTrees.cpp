@@ -60,6 +60,9 @@ bool Splicer::diffRegion(Operation *old, Operation *now, unsigned index, Edits &
 }
 
 bool Splicer::diffOp(Operation *old, Operation *now, Precedence least, Edits &edits) {
+  // `[&]` and `[=]` capture whatever the body now names.
+  if (old->hasAttr(marks::defaultCapture) && now->hasAttr(marks::defaultCapture))
+    return old->getLoc() == now->getLoc();
   if (!haveSameForm(old, now))
     return false;
   size_t start = edits.size();
@@ -87,12 +90,18 @@ bool Splicer::diffValue(Value old, Value now, Precedence least, Edits &edits) {
                                                 : std::min(least, origin.precedence);
   if (diffOp(before, after, least, edits) || needsExpansion(before))
     return true;
-  if (!origin.text)
+  // A bare list in braces may follow a variable's name, where only another list fits.
+  bool isList = origin.text && sources.text(origin.text).starts_with("{");
+  if (!origin.text || (isList && !isa<ConstructOp>(after)))
     return false;
   // The parentheses of the old text stay, so the new needs none of its own.
   bool enclosed = before->hasAttr(marks::parenthesized) && after->removeAttr(marks::parenthesized);
-  edits.push_back({origin.text, indentAfterFirst(printer.expression(now, least),
-                                                 marginOf(sources, origin.text))});
+  std::string text = printer.expression(now, least);
+  if (isList && !isa<VecType, MatrixType>(now.getType()))
+    text.erase(0, text.find('{'));
+  else if (isList)
+    text = "{" + text + "}";
+  edits.push_back({origin.text, indentAfterFirst(text, marginOf(sources, origin.text))});
   if (enclosed)
     mark(after, marks::parenthesized);
   return true;

@@ -58,8 +58,8 @@ private:
   mlir::SymbolTable originalSymbols;
   Printer printer;
   llvm::DenseMap<const Origin *, Operation *> imported;
-  /// The origins of the statements in the declaration that is being compared.
-  llvm::DenseSet<const Origin *> presentStatements;
+  /// The first statement of each origin in the declaration that is being compared.
+  llvm::DenseMap<const Origin *, Operation *> presentStatements;
   /// The edits within lambdas and local classes, which also apply wherever their text is quoted.
   Edits nestedEdits;
   std::set<Span> macroUses;

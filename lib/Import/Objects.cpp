@@ -110,7 +110,8 @@ Value BodyImporter::builtinConstruction(Type type, ArrayRef<const Expr *> argume
       if (!setting)
         return opaque("this sampler setting", argument, type);
       settings.push_back(
-          (cast<clang::EnumDecl>(setting->getDeclContext())->getName() + "::" + setting->getName()).str());
+          (cast<clang::EnumDecl>(setting->getDeclContext())->getName() + "::" + setting->getName())
+              .str());
     }
     return create<ConstructOp>(type, mlir::ValueRange(),
                                builder.getStrArrayAttr(llvm::to_vector_of<StringRef>(settings)));
@@ -118,7 +119,8 @@ Value BodyImporter::builtinConstruction(Type type, ArrayRef<const Expr *> argume
   if (arguments.empty())
     return zero(type);
 
-  SmallVector<Value> parts = llvm::map_to_vector(arguments, [&](const Expr *e) { return value(e); });
+  SmallVector<Value> parts =
+      llvm::map_to_vector(arguments, [&](const Expr *e) { return value(e); });
   Type from = parts.front().getType();
   bool whole = parts.size() == 1 && (from.getTypeID() == type.getTypeID() || type.isIntOrFloat());
   if (whole && from == type && implicit)
@@ -129,9 +131,9 @@ Value BodyImporter::builtinConstruction(Type type, ArrayRef<const Expr *> argume
   if (!whole)
     for (Value &part : parts) {
       auto vector = dyn_cast<VecType>(part.getType());
-      part = coerce(part, vector ? VecType::get(type.getContext(), scalarType(type),
-                                                vector.getSize(), false)
-                                 : scalarType(type));
+      part = coerce(
+          part, vector ? VecType::get(type.getContext(), scalarType(type), vector.getSize(), false)
+                       : scalarType(type));
     }
   Value result = whole ? create<CastOp>(type, CastKind::Convert, parts.front()).getResult()
                        : create<ConstructOp>(type, parts).getResult();
@@ -183,19 +185,22 @@ Value BodyImporter::lambda(const clang::LambdaExpr *expr) {
   }
   auto closure = create<ConstructOp>(importer.type(expr->getType()), captured);
   mark(closure, marks::captured);
+  if (expr->explicit_captures().empty())
+    mark(closure, marks::defaultCapture);
   return closure;
 }
 
 Value BodyImporter::allocation(const clang::CXXNewExpr *expr) {
   Type pointer = importer.type(expr->getType());
   const auto *made = dyn_cast_or_null<clang::CXXConstructExpr>(expr->getInitializer());
-  bool uninitialized = !expr->hasInitializer() || (made && made->getNumArgs() == 0 &&
-                                                   made->getConstructor()->isTrivial() &&
-                                                   !made->requiresZeroInitialization());
+  bool uninitialized = !expr->hasInitializer() ||
+                       (made && made->getNumArgs() == 0 && made->getConstructor()->isTrivial() &&
+                        !made->requiresZeroInitialization());
   if (!uninitialized || expr->getNumPlacementArgs() > 0)
     return opaque("'new' with an initializer or a placement", expr, pointer);
   Type size = uintType(builder.getContext(), 64);
-  Value bytes = create<ConstantOp>(size, ast.getTypeSizeInChars(expr->getAllocatedType()).getQuantity());
+  Value bytes =
+      create<ConstantOp>(size, ast.getTypeSizeInChars(expr->getAllocatedType()).getQuantity());
   if (std::optional<const Expr *> count = expr->getArraySize())
     bytes = create<BinaryOp>(BinaryKind::Mul, bytes, bind(*count, size));
   Value memory = create<BuiltinOp>(importer.type(ast.VoidPtrTy), "malloc", bytes);

@@ -192,7 +192,7 @@ Type ModuleImporter::structType(const CXXRecordDecl *record) {
   declaration.getFields().emplaceBlock();
   declare(declaration, record->getLocation());
   if (record->isLambda())
-    mark(declaration, "kerf.lambda");
+    mark(declaration, marks::lambda);
   originOf(declaration.getLoc())->bodies = {{text.span(record->getBraceRange()), true}};
   if (!record->isLambda())
     text.attachComments(declaration, text.withSemicolon(text.span(record->getSourceRange())));

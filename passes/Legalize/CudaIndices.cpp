@@ -121,6 +121,22 @@ private:
 
 } // namespace
 
+/// Such an index can be one of CUDA's own vectors, which spares the output MSL's vector class.
+static bool isOnlyReadByComponent(ParamOp param) {
+  auto vector = dyn_cast<VecType>(param.getType().getElement());
+  return vector && llvm::all_of(param->getUsers(), [](Operation *user) {
+           auto lanes = dyn_cast<SwizzleOp>(user);
+           return lanes && lanes.getLanes().size() == 1;
+         });
+}
+
+static Type nativeVector(VecType vector) {
+  uint64_t bytes = vector.getElement().getIntOrFloatBitWidth() / 8;
+  return ForeignType::get(vector.getContext(),
+                          (bytes == 4 ? "uint" : "ushort") + std::to_string(vector.getSize()),
+                          bytes * vector.getSize(), bytes);
+}
+
 static void startKernel(FuncOp kernel, Program &program) {
   bool packed = needsPackedThreads(kernel, program);
   OpBuilder builder = atStart(kernel);
@@ -139,10 +155,13 @@ static void startKernel(FuncOp kernel, Program &program) {
   for (ParamOp param : kernel.getParams()) {
     if (!param.getIndex())
       continue;
-    if (!param->use_empty())
-      param.getPlace().replaceAllUsesWith(
-          VarOp::create(builder, param.getLoc(), param.getType(), param.getName(),
-                        indices.whole(*param.getIndex(), param.getType().getElement())));
+    if (!param->use_empty()) {
+      Value index = indices.whole(*param.getIndex(), param.getType().getElement());
+      if (isOnlyReadByComponent(param))
+        index.setType(nativeVector(cast<VecType>(index.getType())));
+      param.getPlace().replaceAllUsesWith(VarOp::create(
+          builder, param.getLoc(), param.getType().with(index.getType()), param.getName(), index));
+    }
     param.erase();
   }
   if (first)

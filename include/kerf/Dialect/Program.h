@@ -29,6 +29,7 @@ StructOp declarationOf(StructType type, Operation *within,
 SmallVector<FuncOp> reachableFrom(FuncOp function, const mlir::SymbolTable &symbols);
 /// The kernels, and every declaration that they name, directly or not.
 llvm::DenseSet<Operation *> usedByKernels(ModuleOp module, const mlir::SymbolTable &symbols);
+llvm::DenseSet<Operation *> usedBy(ArrayRef<FuncOp> kernels, const mlir::SymbolTable &symbols);
 /// A copy of `function` just after it, under a symbol of its own and the given name.
 FuncOp cloneFunction(FuncOp function, StringRef sourceName, mlir::SymbolTable &symbols);
 

@@ -13,6 +13,9 @@ namespace marks {
 constexpr llvm::StringLiteral implicit = "kerf.implicit";
 /// A member that is a lambda's capture, and is written as a plain name.
 constexpr llvm::StringLiteral captured = "kerf.captured";
+/// A struct that is a lambda's; and the making of one whose list of captures names no variable.
+constexpr llvm::StringLiteral lambda = "kerf.lambda";
+constexpr llvm::StringLiteral defaultCapture = "kerf.default_capture";
 /// The author put the expression in parentheses.
 constexpr llvm::StringLiteral parenthesized = "kerf.parenthesized";
 /// The comment lines above a statement or declaration, and the comment after it on its line.
