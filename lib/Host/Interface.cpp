@@ -1,0 +1,249 @@
+#include "Interface.h"
+#include "kerf/Dialect/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace kerf;
+using namespace kerf::host;
+using Kind = Argument::Kind;
+
+Type host::withoutArrays(Type type) {
+  auto array = dyn_cast<ArrayType>(type);
+  return array ? withoutArrays(array.getElement()) : type;
+}
+
+uint64_t host::arrayLength(Type type) {
+  auto array = dyn_cast<ArrayType>(type);
+  return array ? array.getSize() * arrayLength(array.getElement()) : 1;
+}
+
+static int64_t integerIn(mlir::DictionaryAttr record, StringRef key) {
+  auto integer = record.getAs<mlir::IntegerAttr>(key);
+  return integer ? integer.getValue().getSExtValue() : 0;
+}
+
+static StringRef stringIn(mlir::DictionaryAttr record, StringRef key) {
+  auto string = record.getAs<mlir::StringAttr>(key);
+  return string ? string.getValue() : "";
+}
+
+std::optional<Table> host::tableWithData(Operation *op) {
+  auto record = op->getAttrOfType<mlir::DictionaryAttr>("kerf.flattened");
+  if (!record)
+    return std::nullopt;
+  Table table{stringIn(record, "name"), integerIn(record, "offset_bits") == 64 ? 64U : 32U, {}};
+  for (Operation *part = op->getNextNode(); table.depth() < integerIn(record, "depth");
+       part = part->getNextNode()) {
+    if (!part || part->getName() != op->getName())
+      return std::nullopt;
+    table.offsets.push_back(part);
+  }
+  return table.offsets.empty() ? std::nullopt : std::optional(table);
+}
+
+std::optional<BoundGlobal> host::boundGlobal(ParamOp param) {
+  auto record = param->getAttrOfType<mlir::DictionaryAttr>("kerf.global");
+  if (!record)
+    return std::nullopt;
+  auto initial = record.getAs<mlir::DenseI8ArrayAttr>("initial");
+  return BoundGlobal{stringIn(record, "name"), static_cast<uint64_t>(integerIn(record, "size")),
+                     initial ? initial.asArrayRef() : ArrayRef<int8_t>()};
+}
+
+static Argument describeArgument(ParamOp param, unsigned position, const Interface &interface) {
+  Argument argument{Kind::Value, param, position, param.getName().str()};
+  RefType memory = param.getType();
+  auto pointer = param.getReference() ? nullptr : dyn_cast<PointerType>(memory.getElement());
+  if (pointer)
+    memory = pointer.getPlace();
+  bool inMemory = pointer || param.getReference();
+  argument.element = memory.getElement();
+  argument.single = !pointer;
+  argument.writable = inMemory && !memory.getIsConst() && memory.getSpace() != Space::Constant;
+  argument.table = tableWithData(param);
+
+  Type handle = withoutArrays(argument.element);
+  if (argument.table) {
+    argument.kind = Kind::Rows;
+    argument.name = argument.table->name;
+  } else if (auto texture = dyn_cast<TextureType>(handle); texture && !pointer) {
+    argument.kind = Kind::Texture;
+    argument.writable = texture.getAccess() >= TextureAccess::Write;
+  } else if (isa<SamplerType>(handle) && !pointer) {
+    argument.kind = Kind::Sampler;
+  } else if (memory.getSpace() == Space::Threadgroup) {
+    argument.kind = Kind::Shared;
+  } else if (auto shared = param->getAttrOfType<mlir::StringAttr>("kerf.shared_offset")) {
+    argument.kind = Kind::SharedOffset;
+    argument.name = shared.str();
+  } else if (interface.target.isCUDA() && interface.countsThreads() &&
+             argument.name == "kerf_threads") {
+    argument.kind = Kind::Threads;
+  } else if (pointer || boundGlobal(param) || (inMemory && memory.getSpace() != Space::Constant)) {
+    argument.kind = Kind::Buffer;
+  }
+  return argument;
+}
+
+static Extents extentsOf(mlir::Attribute attribute) {
+  Extents extents{};
+  if (auto given = dyn_cast_or_null<mlir::DenseI64ArrayAttr>(attribute))
+    llvm::copy(given.asArrayRef().take_front(extents.size()), extents.begin());
+  return extents;
+}
+
+Interface::Interface(ModuleOp module, const HostOptions &options)
+    : module(module), options(options), symbols(module), source(sourceLanguage(module)),
+      target(targetOf(module)) {
+  llvm::StringMap<FuncOp> twins;
+  for (FuncOp op : kernelsOf(module))
+    if (auto original = op->getAttrOfType<mlir::FlatSymbolRefAttr>("kerf.twin_of"))
+      twins[original.getValue()] = op;
+  for (FuncOp op : kernelsOf(module))
+    if (!op->hasAttr("kerf.twin_of"))
+      kernels.push_back(describe(op, twins.lookup(op.getSymName())));
+}
+
+Kernel Interface::describe(FuncOp op, FuncOp twin) {
+  Kernel kernel{op, twin};
+  nameKernel(kernel);
+  kernel.grid = extentsOf(op.getGridAttr());
+  kernel.block = extentsOf(op.getBlockAttr());
+  kernel.assumedGrid = extentsOf(op->getAttr("kerf.assumed_grid"));
+  kernel.assumedBlock = extentsOf(op->getAttr("kerf.assumed_block"));
+  if (auto shared = op->getAttrOfType<mlir::ArrayAttr>("kerf.shared_arguments"))
+    llvm::append_range(kernel.sharedArguments, shared.getAsValueRange<mlir::StringAttr>());
+
+  SmallVector<ParamOp, 8> params = op.getParams();
+  for (unsigned position = 0; position < params.size(); ++position) {
+    if (params[position].getIndex() || params[position].getForeignAttribute())
+      continue;
+    Argument &argument =
+        kernel.arguments.emplace_back(describeArgument(params[position], position, *this));
+    kernel.dynamicShared |= argument.kind == Kind::Shared;
+    if (argument.table)
+      position += argument.table->offsets.size();
+    collectStructs(argument.element);
+  }
+  readBody(kernel);
+  for (GlobalOp global : kernel.globals)
+    collectStructs(global.getType());
+  return kernel;
+}
+
+void Interface::nameKernel(Kernel &kernel) const {
+  kernel.name = kernel.entry = kernel.op.getHostName().value_or(kernel.op.getSourceName());
+  if (target.isMSL())
+    return;
+  StringRef name = kernel.name, arguments;
+  std::string scope;
+  auto spelling = kernel.op->getAttrOfType<mlir::StringAttr>("kerf.spelling");
+  bool isPrinted = options.printedNames.contains(kernel.op);
+  if (spelling && !isPrinted) {
+    name = spelling.getValue().split('<').first;
+    arguments = spelling.getValue().drop_front(name.size());
+  }
+  if (size_t last = name.rfind("::"); last != StringRef::npos)
+    for (StringRef part : llvm::split(name.take_front(last), "::"))
+      if (!part.starts_with("("))
+        scope += part.str() + "::";
+  kernel.entry = scope + nameOf(kernel.op) + arguments.str();
+  if (auto launcher =
+          kernel.twin ? kernel.twin->getAttrOfType<mlir::StringAttr>("kerf.launcher") : nullptr)
+    kernel.launcher = scope + launcher.str() + arguments.str();
+}
+
+static void raiseLeastTarget(Target &least, Operation *op) {
+  if (auto call = dyn_cast<BuiltinOp>(op)) {
+    least.metal = std::max(least.metal, call.getBuiltin().leastMetal);
+    least.sm = std::max(least.sm, call.getBuiltin().leastSM);
+  }
+  if (isa<FenceOp>(op))
+    least.metal = std::max(least.metal, 320U);
+  for (Type type : op->getResultTypes())
+    if (scalarType(innermostType(type)).isBF16())
+      least.metal = std::max(least.metal, 310U);
+}
+
+void Interface::readBody(Kernel &kernel) const {
+  kernel.least = target;
+  auto share = [&](Type type, uint64_t alignment) {
+    Layout own = layout(type);
+    kernel.dynamicShared |= arrayLength(type) == 0;
+    if (own.size)
+      kernel.staticShared =
+          llvm::alignTo(kernel.staticShared, std::max(alignment, own.alignment)) + own.size;
+  };
+  llvm::SetVector<GlobalOp> globals;
+  auto visit = [&](Operation *op) {
+    raiseLeastTarget(kernel.least, op);
+    if (auto var = dyn_cast<VarOp>(op); var && var.getShared())
+      share(var.getType().getElement(), var.getAlignment().value_or(1));
+    if (auto reference = dyn_cast<GlobalRefOp>(op))
+      globals.insert(symbols.lookup<GlobalOp>(reference.getGlobal()));
+  };
+  for (FuncOp function : reachableFrom(kernel.op, symbols))
+    function.walk(visit);
+  // The value of one constant may name others, which join the list.
+  for (size_t next = 0; next < globals.size();)
+    GlobalOp(globals[next++]).walk(visit);
+
+  for (GlobalOp global : ModuleOp(module).getOps<GlobalOp>()) {
+    if (!globals.contains(global))
+      continue;
+    if (global.getStorage() == Space::Threadgroup)
+      share(global.getType().getElement(), 1);
+    else if (global.getFunctionConstant() || (target.isCUDA() && !global.getFixed()))
+      kernel.globals.push_back(global);
+  }
+}
+
+void Interface::collectStructs(Type type) {
+  SmallVector<Type> pending{type};
+  // A struct that is only pointed to waits its turn, which breaks cycles.
+  auto add = [&](auto &self, Type reached) -> void {
+    auto named = dyn_cast<StructType>(innermostType(reached));
+    if (!named || structs.contains(declaration(named)))
+      return;
+    for (FieldOp field : declaration(named).getOps<FieldOp>()) {
+      if (isa<StructType>(withoutArrays(field.getType())))
+        self(self, field.getType());
+      else
+        pending.push_back(field.getType());
+    }
+    structs.insert(declaration(named));
+  };
+  while (!pending.empty())
+    add(add, pending.pop_back_val());
+}
+
+std::string Interface::nameOf(Operation *op) const {
+  if (auto printed = options.printedNames.find(op); printed != options.printedNames.end())
+    return printed->second;
+  return llvm::TypeSwitch<Operation *, StringRef>(op)
+      .Case<ParamOp, FieldOp>([](auto named) { return named.getName(); })
+      .Case<FuncOp, GlobalOp>([](auto named) { return named.getSourceName(); })
+      .Case([](StructOp named) { return named.getSpelling().value_or(named.getSymName()); })
+      .Default(StringRef())
+      .str();
+}
+
+Layout Interface::layout(Type type) const {
+  Layout result = layoutOf(type, module, &symbols);
+  // CUDA aligns its own vectors of 32 bytes to 16.
+  if (source == Language::CUDA && target.isCUDA() && isa<VecType>(withoutArrays(type)))
+    result.alignment = std::min<uint64_t>(result.alignment, 16);
+  return result;
+}
+
+bool Interface::holds(Type type, llvm::function_ref<bool(Type)> test) const {
+  type = withoutArrays(type);
+  auto named = dyn_cast<StructType>(type);
+  return test(type) ||
+         (named && llvm::any_of(declaration(named).getOps<FieldOp>(),
+                                [&](FieldOp field) { return holds(field.getType(), test); }));
+}
+
+bool Interface::holdsHandles(Type type) const {
+  return holds(type, llvm::IsaPred<TextureType, SamplerType>);
+}

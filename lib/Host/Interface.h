@@ -1,0 +1,130 @@
+// What the host must know of a module, gathered once for the manifest and for all the bindings.
+
+#ifndef KERF_LIB_HOST_INTERFACE_H
+#define KERF_LIB_HOST_INTERFACE_H
+
+#include "kerf/Dialect/Program.h"
+#include "kerf/Host/Host.h"
+#include "llvm/ADT/SetVector.h"
+#include <array>
+
+namespace kerf::host {
+
+/// A pointer table in the flat layout, as parameters or as members.
+struct Table {
+  /// What the author called it.
+  StringRef name;
+  unsigned offsetBits = 32;
+  /// The tables of offsets, which follow the data, outermost first.
+  SmallVector<Operation *> offsets;
+
+  unsigned depth() const { return offsets.size() + 1; }
+};
+/// The table whose data `op` is, if there is one.
+std::optional<Table> tableWithData(Operation *op);
+
+/// Something that the host passes.
+struct Argument {
+  enum class Kind {
+    Buffer,
+    /// Bytes that are copied with the launch.
+    Value,
+    /// The data of `table`, and with it the offsets.
+    Rows,
+    Texture,
+    Sampler,
+    /// Threadgroup memory, whose length the host sets.
+    Shared,
+    /// Where in CUDA's dynamic shared memory one of MSL's threadgroup arguments starts.
+    SharedOffset,
+    /// The exact size of the grid, for a kernel from MSL.
+    Threads,
+  };
+
+  Kind kind = Kind::Buffer;
+  ParamOp param;
+  /// The parameter's place among the kernel's.
+  unsigned position = 0;
+  std::string name;
+  /// The type of the value, or of each element in memory.
+  Type element;
+  bool writable = false;
+  /// Whether the memory holds exactly one `element`.
+  bool single = false;
+  std::optional<Table> table;
+};
+
+/// A CUDA variable that has become a Metal buffer.
+struct BoundGlobal {
+  StringRef name;
+  /// 0 if the host chooses the size.
+  uint64_t size = 0;
+  /// Empty if the variable starts as zeros.
+  ArrayRef<int8_t> initial;
+};
+std::optional<BoundGlobal> boundGlobal(ParamOp param);
+
+/// Extents of 0 are free.
+using Extents = std::array<int64_t, 3>;
+
+struct Kernel {
+  FuncOp op;
+  /// The coarsened twin, if there is one.
+  FuncOp twin;
+  /// The name by which people and manifests know it.
+  std::string name;
+  /// In MSL the name that a library finds it by, and in CUDA the expression that names it.
+  std::string entry;
+  /// The expression that names the twin's launcher, or "".
+  std::string launcher;
+  SmallVector<Argument> arguments;
+  /// The function constants and CUDA variables that it names and that the host may set.
+  SmallVector<GlobalOp> globals;
+  /// What the author stated of the launch, and what the verdict takes for granted beyond that.
+  Extents grid{}, block{}, assumedGrid{}, assumedBlock{};
+  uint64_t staticShared = 0;
+  bool dynamicShared = false;
+  /// For CUDA from MSL, the threadgroup arguments that share the dynamic shared memory.
+  SmallVector<StringRef> sharedArguments;
+  Target least;
+};
+
+class Interface {
+public:
+  Interface(ModuleOp module, const HostOptions &options);
+
+  /// What the output calls a struct, field, global or function.
+  std::string nameOf(Operation *op) const;
+  StructOp declaration(StructType type) const { return declarationOf(type, module, &symbols); }
+  Layout layout(Type type) const;
+  /// Whether a value of this type holds, at any depth, one for which `test` is true.
+  bool holds(Type type, llvm::function_ref<bool(Type)> test) const;
+  /// Whether it holds a texture or a sampler, whose layout is not the same everywhere.
+  bool holdsHandles(Type type) const;
+  /// Whether the host gives the grid in threads, as it does for a kernel written in MSL.
+  bool countsThreads() const { return source == Language::MSL; }
+
+  ModuleOp module;
+  const HostOptions &options;
+  mlir::SymbolTable symbols;
+  Language source;
+  Target target;
+  std::vector<Kernel> kernels;
+  /// The structs that arguments and globals lead to, each after those that it contains.
+  llvm::SetVector<StructOp> structs;
+
+private:
+  Kernel describe(FuncOp op, FuncOp twin);
+  void nameKernel(Kernel &kernel) const;
+  void readBody(Kernel &kernel) const;
+  void collectStructs(Type type);
+};
+
+/// The type that is left when every array's extents are stripped.
+Type withoutArrays(Type type);
+/// The product of the extents that `withoutArrays` strips.
+uint64_t arrayLength(Type type);
+
+} // namespace kerf::host
+
+#endif // KERF_LIB_HOST_INTERFACE_H
