@@ -164,3 +164,28 @@ void Judge::findMixedUpdates(const Events &events) {
     }
   }
 }
+
+/// An atomic store and an atomic update are no data race. But a total that is cleared in the launch
+/// that adds to it is seldom meant, so it gets a warning.
+void Judge::findAtomicResets(const Events &events) {
+  Events resets, updates;
+  for (const Event *event : events) {
+    if (event->atomic == AtomicKind::Store && !event->update && event->value->isFixed())
+      resets.push_back(event);
+    else if (event->atomic >= AtomicKind::Add || (event->writes() && isPromoted(*event)))
+      updates.push_back(event);
+  }
+  auto settled = [&](const Event &event) {
+    return event.atomic != AtomicKind::Store || event.addressHas(OnData | Vague) ||
+           event.guard->has(OnSignal) || standingOf(event) != Standing::Open;
+  };
+  auto judge = [&](const Event &reset, const Event &update, unsigned pairings) {
+    if (isAllowedAt(reset, Diag::PossibleRace) || isAllowedAt(reset, Diag::DataRace))
+      return;
+    if (std::optional<Witness> witness = witnesses.findRace(reset, update, {pairings})) {
+      reportReset(reset, update, *witness);
+      standingOf(reset) = Standing::Possible;
+    }
+  };
+  findCollidingPairs(prover, terms, resets, updates, settled, judge);
+}

@@ -28,6 +28,7 @@ void Judge::run() {
   for (const Events &events : byBuffer) {
     findRaces(events);
     findMixedUpdates(events);
+    findAtomicResets(events);
   }
   concludeUpdates();
   checkSingleBlock();

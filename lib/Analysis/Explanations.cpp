@@ -14,6 +14,9 @@ struct Spellings {
 
 } // namespace
 
+static constexpr const char *setBeforeLaunch = "a barrier holds back one block only; set the first "
+                                               "value before the launch, or in a kernel of its own";
+
 static Spellings spellingsOf(Language language) {
   if (language == Language::MSL)
     return {"threadgroup_barrier", "simdgroup_barrier", "simd_shuffle_down or simd_sum"};
@@ -117,8 +120,7 @@ std::string Judge::remedyFor(const Event &writer, const Event &other,
                                                  : "mem_device");
   bool resets = !writer.update && !writer.isAtomic() && (other.update || other.isAtomic());
   if (!witness.sameBlock && resets)
-    return "a barrier holds back one block only; set the first value before the launch, or in a "
-           "kernel of its own";
+    return setBeforeLaunch;
   if (!witness.sameBlock && witness.acrossBarrier)
     return "a barrier holds back one block only, and blocks run in no fixed order; split the "
            "kernel "
@@ -226,6 +228,18 @@ void Judge::reportMixedUpdates(const Event &first, const Event &second, const Wi
   result.findings.push_back(std::move(finding));
 }
 
+void Judge::reportReset(const Event &reset, const Event &update, const Witness &witness) {
+  Finding finding =
+      findingAt(reset, Diag::PossibleRace,
+                witness.first + " sets " + placeOf(reset, witness) + " while " + witness.second +
+                    " updates it; both are atomic, but the store may wipe out the update");
+  finding.severity = Severity::Warning;
+  addNote(finding, update, witness.second + " updates it here" + circumstances(witness));
+  addRemedy(finding,
+            witness.sameBlock ? remedyFor(reset, update, witness) : std::string(setBeforeLaunch));
+  result.findings.push_back(std::move(finding));
+}
+
 void Judge::reportDivergence(const Point &barrier, const std::optional<Divergence> &divergence) {
   if (!divergence) {
     if (!isAllowedAt(barrier, Diag::PossibleRace))
@@ -255,7 +269,7 @@ void Judge::reportAssumedBlock(const Event &event, const Triple &tile) {
   for (auto [axis, extent] : llvm::enumerate(tile))
     if (extent)
       limits += (limits.empty() ? "" : " and ") + std::to_string(extent) + " along " + "xyz"[axis];
-  result.findings.push_back(findingAt(event, Diag::SingleBlock,
+  result.findings.push_back(findingAt(event, Diag::ImpliedBlock,
                                       "the indices into '" + model.buffers[event.buffer].name +
                                           "' are taken to mean that a block has at most " + limits +
                                           "; more threads would race"));

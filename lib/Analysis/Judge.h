@@ -41,6 +41,7 @@ private:
   void findWinners();
   const Event *contestOf(const Event &source, const Event &store, Term condition);
   void findMixedUpdates(const Events &events);
+  void findAtomicResets(const Events &events);
 
   // Barriers.cpp
   void checkBarriers();
@@ -57,6 +58,7 @@ private:
   void reportWinner(const Event &store, const Event &contest,
                     const std::optional<Witness> &witness);
   void reportMixedUpdates(const Event &first, const Event &second, const Witness *witness);
+  void reportReset(const Event &reset, const Event &update, const Witness &witness);
   void reportDivergence(const Point &barrier, const std::optional<Divergence> &divergence);
   void reportAssumedBlock(const Event &event, const Triple &tile);
 

@@ -21,6 +21,7 @@ private:
   void noteUnknowns(Term term);
   void defineUnknowns();
   void define(Term atom);
+  bool admits(Term size, int64_t least);
   void defineChoice(Term atom, Term condition, Term whenTrue, Term whenFalse);
   void defineProduct(Term product);
   void defineQuotient(Term quotient);
@@ -28,7 +29,9 @@ private:
   void defineSite(Term atom);
   void relate(Term first, Term second);
   void relateTickets(Term first, Term second);
+  void relateProducts(Term first, Term second);
   void relateXors(Term first, Term second);
+  void noteDigits(Term polynomial);
   void splitDigits(Term predicate, bool constantRadices);
   void splitPolynomial(Term polynomial, unsigned depth);
   void stateRadixLemma(Term radix, Term digit);
@@ -50,7 +53,7 @@ private:
   bool inCore = true;
   llvm::DenseSet<Term> assumedPositive;
   llvm::DenseSet<std::pair<Term, Term>> radixLemmas;
-  SmallVector<Term> comparisons;
+  SmallVector<Term> comparisons, fixedConditions;
   std::map<std::pair<Kind, int64_t>, SmallVector<Term>> families;
 };
 
@@ -77,14 +80,14 @@ void Poser::defineUnknowns() {
   for (; defined < problem.unknowns.size() && problem.unknowns.size() < maxUnknowns; ++defined) {
     Term atom = problem.unknowns.begin()[defined].first;
     define(atom);
-    if (atom->arguments.empty() || atom->isPredicate() || atom->is(Kind::Product) ||
-        atom->is(Kind::Select))
+    if (atom->arguments.empty() || atom->isPredicate() || atom->is(Kind::Select))
       continue;
     int64_t family = atom->is(Kind::Ticket) ? 0
                      : atom->isIndex()      ? atom->value % mirrored
                                             : atom->value;
     SmallVector<Term> &relatives = families[{atom->kind, family}];
-    for (Term relative : ArrayRef(relatives).take_front(maxPartners))
+    for (Term relative :
+         ArrayRef(relatives).take_front(atom->is(Kind::Product) ? maxUnknowns : maxPartners))
       relate(relative, atom);
     relatives.push_back(atom);
   }
@@ -104,6 +107,10 @@ void Poser::define(Term atom) {
     return state(terms.less(atom, arguments[0]));
   case Kind::GridSize:
     return state(terms.atMost(atom, arguments[0]));
+  case Kind::Parameter:
+    if (model.indexParameters.contains(atom) && admits(atom, 0))
+      state(terms.nonNegative(atom));
+    return;
   case Kind::Product:
     return defineProduct(atom);
   case Kind::Div:
@@ -133,6 +140,21 @@ void Poser::defineChoice(Term atom, Term condition, Term whenTrue, Term whenFals
                    terms.all({terms.negate(condition), terms.equal(atom, whenFalse)})}));
 }
 
+/// Whether the kernel's own conditions leave room for a value of at least `least`. Code under
+/// `if (stride == 0)` is not to be ruled out by an assumption.
+bool Poser::admits(Term size, int64_t least) {
+  constexpr int64_t large = 1 << 20;
+  return llvm::all_of(fixedConditions, [&](Term condition) {
+    return llvm::any_of(ArrayRef{least, large},
+                        [&](int64_t value) {
+                          Substitution trial{{size, terms.constant(value)}};
+                          return !terms.substitute(condition, trial)->equals(0);
+                        }) ||
+           (condition->is(Kind::Zero) &&
+            terms.sub(size, condition->arguments[0])->range.low >= least);
+  });
+}
+
 /// Sizes and strides are assumed to be positive.
 static bool isSize(Term factor) {
   return factor->isFixed() && !factor->range.within(boolean) && !factor->is(Kind::Select) &&
@@ -143,7 +165,8 @@ void Poser::defineProduct(Term product) {
   constexpr int64_t smallBound = 64;
   for (Term factor : product->arguments) {
     noteUnknowns(factor);
-    if (!product->isFixed() && isSize(factor) && assumedPositive.insert(factor).second)
+    if (!product->isFixed() && isSize(factor) && admits(factor, 1) &&
+        assumedPositive.insert(factor).second)
       state(terms.nonNegative(terms.add(factor, -1)));
   }
   auto lowOf = [&](Term factor) {
@@ -158,6 +181,8 @@ void Poser::defineProduct(Term product) {
                    terms.mul(factor->arguments[2], rest));
       continue;
     }
+    if (!factor->isIndex() && lowOf(factor) == 0 && factor->range.high > smallBound)
+      state(implies(terms.zero(factor), terms.zero(product)));
     bool restIsNatural =
         llvm::all_of(factorsOf(rest), [&](Term other) { return lowOf(other) >= 0; });
     Term condition = restIsNatural ? terms.truth(true) : terms.nonNegative(rest);
@@ -220,9 +245,11 @@ void Poser::defineSite(Term atom) {
       return;
     state(terms.negate(instantiate(atom, site.next, atom)));
     state(terms.any({terms.zero(atom), instantiate(atom, site.next, terms.add(atom, -1))}));
+  } else if (Term round = atom->arguments.back(); site.next->is(Kind::Ticket)) {
+    defineChoice(atom, terms.zero(round), instantiate(atom, site.initial),
+                 instantiate(atom, site.next, terms.add(round, -1)));
   } else if (!site.initial->has(OnData | Vague)) {
-    state(implies(terms.zero(atom->arguments.back()),
-                  terms.equal(atom, instantiate(atom, site.initial))));
+    state(implies(terms.zero(round), terms.equal(atom, instantiate(atom, site.initial))));
   }
 }
 
@@ -237,6 +264,8 @@ Term Poser::anyArgumentDiffers(Term first, Term second, size_t count) {
 void Poser::relate(Term first, Term second) {
   if (first->is(Kind::Ticket))
     return relateTickets(first, second);
+  if (first->is(Kind::Product))
+    return relateProducts(first, second);
   if (first->isIndex()) {
     problem.digits.insert(terms.sub(first, second));
     return;
@@ -272,6 +301,18 @@ void Poser::relate(Term first, Term second) {
         {anyArgumentDiffers(first, second, first->arguments.size()), terms.equal(first, second)}));
 }
 
+/// Where `b * n + t` is equal for two threads, `b` is too, however that came about.
+void Poser::relateProducts(Term first, Term second) {
+  for (Term radix : first->arguments) {
+    if (radix->isIndex() || !llvm::is_contained(second->arguments, radix))
+      continue;
+    Term left = terms.factorOut(first, radix).first, right = terms.factorOut(second, radix).first;
+    if (left->isIndex() && left->kind == right->kind &&
+        (left->value - right->value) % mirrored == 0)
+      stateRadixLemma(radix, terms.sub(left, right));
+  }
+}
+
 /// With one operand in common, `x ^ m` is one to one and its own inverse.
 void Poser::relateXors(Term first, Term second) {
   for (unsigned i : {0, 1}) {
@@ -287,12 +328,8 @@ void Poser::relateXors(Term first, Term second) {
 
 const Event *Poser::bumpOf(Term ticket) {
   const Site &site = model.sites[ticket->value];
-  if (!site.bump)
-    return nullptr;
-  auto event = llvm::partition_point(
-      model.events, [&](const Event &candidate) { return candidate.order < *site.bump; });
-  bool exists = event != model.events.end() && event->order == *site.bump;
-  return exists && event->loops.size() == site.depth ? &*event : nullptr;
+  const Event *event = site.bump ? model.eventAt(*site.bump) : nullptr;
+  return event && event->loops.size() == site.depth ? event : nullptr;
 }
 
 /// The ranges that one counter hands out do not overlap, unless it is set back in between.
@@ -393,8 +430,25 @@ void Poser::splitPolynomial(Term polynomial, unsigned depth) {
         break;
       }
     }
+    if (inCore) {
+      noteDigits(digit);
+      noteDigits(rest);
+    }
     splitPolynomial(digit, depth + 1);
     splitPolynomial(rest, depth + 1);
+  }
+}
+
+/// Each weight is tried as a constant radix.
+void Poser::noteDigits(Term polynomial) {
+  Polynomial whole(polynomial);
+  for (auto [leader, radix] : whole.parts) {
+    Polynomial digit;
+    for (auto [atom, weight] : whole.parts)
+      if (weight % radix == 0)
+        digit.parts.emplace_back(atom, weight / radix);
+    if (digit.parts.size() < whole.parts.size())
+      problem.digits.insert(terms.mul(terms.sum(digit), digit.parts[0].second < 0 ? -1 : 1));
   }
 }
 
@@ -405,19 +459,8 @@ void Poser::splitDigits(Term predicate, bool constantRadices) {
     Term compared = part->arguments[0];
     comparisons.push_back(compared);
     splitPolynomial(compared, 0);
-    if (!constantRadices && !part->is(Kind::Zero))
-      return false;
-    Polynomial whole(compared);
-    for (auto [leader, radix] : whole.parts) {
-      Polynomial digit;
-      for (auto [atom, weight] : whole.parts)
-        if (weight % radix == 0)
-          digit.parts.emplace_back(atom, weight / radix);
-      if (digit.parts.size() == whole.parts.size())
-        continue;
-      Term term = terms.sum(digit);
-      problem.digits.insert(terms.mul(term, digit.parts[0].second < 0 ? -1 : 1));
-    }
+    if (constantRadices || part->is(Kind::Zero))
+      noteDigits(compared);
     return false;
   });
 }
@@ -438,6 +481,8 @@ void Poser::boundQuotients() {
 }
 
 Problem Poser::pose(Term core, Term context) {
+  llvm::copy_if(conjunctsOf(context), std::back_inserter(fixedConditions),
+                std::mem_fn(&Node::isFixed));
   state(core);
   splitDigits(core, true);
   defineUnknowns();

@@ -167,6 +167,8 @@ struct Model {
   std::vector<CallPath> paths;
   std::vector<Gap> gaps;
   llvm::DenseMap<Term, std::string> parameterNames;
+  /// Those that an address multiplies by something, which makes them sizes or indices.
+  llvm::DenseSet<Term> indexParameters;
   bool hasWarpOperations = false, hasFences = false, hasJumps = false;
   /// The walk ran out of steps.
   bool isCutShort = false;
@@ -174,6 +176,8 @@ struct Model {
   /// `visitTerms`, but also through the definitions of carried values and trip counts.
   void visitDeeply(ArrayRef<Term> roots, llvm::function_ref<bool(Term)> visit) const;
   bool mentions(Term term, Term part) const;
+  /// The event with that `order`; null if it was recorded only by a trial walk.
+  const Event *eventAt(unsigned order) const;
 };
 
 /// Walks the kernels of one module.

@@ -63,6 +63,17 @@ Term Prover::contextOf(const Event &event, const Event &other) {
       Substitution earlier{{round, terms.add(round, -1)}};
       conditions.push_back(terms.any({terms.zero(round), terms.substitute(loop.stay, earlier)}));
     }
+    // One that runs until two values meet does not run past that.
+    for (Term test : conjunctsOf(loop.stay)) {
+      if (!test->is(Kind::NonZero))
+        continue;
+      auto [slope, start] = terms.factorOut(test->arguments[0], round);
+      if ((!slope->equals(1) && !slope->equals(-1)) || start->dependsOnRound(depth))
+        continue;
+      Term meeting = terms.mul(start, -slope->value);
+      conditions.push_back(
+          terms.any({terms.less(meeting, terms.constant(0)), terms.atMost(round, meeting)}));
+    }
     bool counted = false;
     for (const Event *either : {&event, &other})
       visitTerms(termsOf(*either), [&](Term part) {

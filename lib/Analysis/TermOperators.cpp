@@ -41,7 +41,8 @@ Term Terms::div(Term dividend, Term divisor) {
   auto [quotient, rest] = splitMultiples(dividend, divisor);
   if (isBelow(rest, divisor))
     return quotient;
-  if (rest->is(Kind::Div) && rest->arguments[1]->isConstant() && divisor->isConstant())
+  if (rest->is(Kind::Div) && !rest->arguments[1]->is(Kind::Sum) && !divisor->is(Kind::Sum) &&
+      rest->arguments[1]->isConstant() == divisor->isConstant())
     return add(quotient, div(rest->arguments[0], mul(rest->arguments[1], divisor)));
 
   Range range = rest->range | Range{0, 0};

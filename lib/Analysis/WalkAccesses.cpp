@@ -105,6 +105,34 @@ static bool mayBePrivate(ArrayRef<Pointee> targets) {
   return llvm::any_of(targets, [](const Pointee &target) { return target.base->is(Kind::Local); });
 }
 
+/// What the block's first thread has left in a shared variable that nothing else writes; or null.
+Term Walker::broadcastValue(const Pointee &target, Type type) {
+  BufferShape &shape = shapes[target.base->value];
+  const Event *store = shape.writers.size() == 1 ? model.eventAt(shape.lastStore) : nullptr;
+  if (!store || model.buffers[store->buffer].space != Space::Threadgroup ||
+      store->kind != AccessKind::Write || store->update || store->type != type ||
+      store->rewritesVector || !target.offset->isConstant() ||
+      store->footprint.offset != target.offset ||
+      ArrayRef(loops).take_front(store->loops.size()) != ArrayRef(store->loops))
+    return nullptr;
+  Substitution first;
+  SmallVector<Term> guard = conjunctsOf(store->guard);
+  bool elected = true;
+  for (Term index : model.thread) {
+    first[index] = terms.constant(0);
+    elected &= index->isConstant() || llvm::is_contained(guard, terms.zero(index));
+  }
+  elected |= llvm::is_contained(guard, terms.zero(model.flatThread));
+  bool hasRun = llvm::all_of(guard, [&](Term condition) {
+    return condition->has(WithinBlock) ? terms.substitute(condition, first)->equals(1)
+                                       : llvm::is_contained(state.guard, condition);
+  });
+  if (!hasRun || (!elected && store->value->has(WithinBlock)))
+    return nullptr;
+  shape.forwarded = true;
+  return terms.substitute(store->value, first);
+}
+
 Term Walker::read(Operation *op, Term address, Type type, bool isRecorded) {
   Term result = terms.undefined();
   for (const Pointee &target : resolve(address)) {
@@ -113,7 +141,8 @@ Term Walker::read(Operation *op, Term address, Type type, bool isRecorded) {
       value = part(state.objects.lookup_or(index, terms.undefined()), objectSizes[index],
                    target.offset, type);
     } else {
-      value = contents(terms.add(target.base, target.offset), type, stampOf(index));
+      if (!(value = broadcastValue(target, type)))
+        value = contents(terms.add(target.base, target.offset), type, stampOf(index));
       if (isRecorded)
         record(op, target, AccessKind::Read, type).found = value;
     }
@@ -228,6 +257,11 @@ Event &Walker::record(Operation *op, const Pointee &target, AccessKind kind, Typ
       event.update = loan.update;
   }
 
+  for (auto [part, weight] : Polynomial(target.offset).parts)
+    for (Term factor : part->is(Kind::Product) ? part->arguments : ArrayRef<Term>())
+      if (factor->is(Kind::Parameter))
+        model.indexParameters.insert(factor);
+
   const Buffer &buffer = model.buffers[event.buffer];
   // A pointer that a kernel is given may lead into the middle of its buffer.
   if ((buffer.size || buffer.dynamic) && !target.offset->isConstant())
@@ -246,6 +280,8 @@ Event &Walker::record(Operation *op, const Pointee &target, AccessKind kind, Typ
     learnt |= !shape.written && shape.loaded && buffer.space != Space::Threadgroup;
     shape.written = true;
     ++shape.version;
+    learnt |= shape.writers.insert({op, event.path}).second && shape.forwarded;
+    shape.lastStore = event.order;
   }
   return model.events.emplace_back(std::move(event));
 }

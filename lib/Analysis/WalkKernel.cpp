@@ -51,6 +51,11 @@ bool Model::mentions(Term term, Term part) const {
   return found;
 }
 
+const Event *Model::eventAt(unsigned order) const {
+  auto event = llvm::partition_point(events, [&](const Event &e) { return e.order < order; });
+  return event != events.end() && event->order == order ? &*event : nullptr;
+}
+
 Walker::Walker(ModelBuilder &builder, Model &model, bool unroll)
     : builder(builder), model(model), terms(model.terms), unroll(unroll),
       objectSizes(FirstVariable, 8), budget(baseSteps) {

@@ -270,9 +270,12 @@ void Walker::walkLoop(LoopOp op) {
   size_t escapes = countEscapes();
   std::vector<State> exits;
   walkRound(op, exits);
-  // A gain is to be stated in the terms that the events use, not in those of a trial walk.
+  // What stays a recurrence is to be stated in the terms that the events use, not in those of a
+  // trial walk.
   for (auto [cell, atom] : llvm::zip(cells, carried)) {
     Term form = closedForms.lookup_or(atom, atom);
+    if (state.live && form == atom)
+      model.sites[atom->value].next = readCell(cell);
     for (auto [gain, unit] : Polynomial(form).parts)
       if (state.live && gain->is(Kind::Carried) && static_cast<size_t>(gain->value) >= firstGain)
         model.sites[gain->value].next =

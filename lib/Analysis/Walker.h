@@ -81,7 +81,10 @@ private:
     /// It holds one element, rather than an array of them.
     bool single = false;
     unsigned depth = 0, version = 0;
-    bool written = false, loaded = false;
+    bool written = false, loaded = false, forwarded = false;
+    /// The ops that write it, each with its path, and the `order` of the latest event of theirs.
+    llvm::SmallDenseSet<std::pair<Operation *, unsigned>, 2> writers{0};
+    unsigned lastStore = 0;
     /// It stands for what one call of `malloc` returns.
     bool fresh = false;
     /// What the pointers that the kernel stores in it are derived from.
@@ -179,6 +182,7 @@ private:
   Term loadIfPlace(Operation *op, Value value);
   Term load(Operation *op, Value place, bool isRecorded = true);
   void store(Operation *op, Value place, Term value, AccessKind kind = AccessKind::Write);
+  Term broadcastValue(const Pointee &target, Type type);
   Term read(Operation *op, Term address, Type type, bool isRecorded);
   void write(Operation *op, Term address, Type type, Term value, AccessKind kind);
   void noteStoredPointers(unsigned buffer, Term value);
