@@ -6,6 +6,10 @@ using namespace kerf;
 using clang::Expr;
 
 Value BodyImporter::fieldOf(Value object, const clang::FieldDecl *decl, bool captured) {
+  auto matrix = dyn_cast<MatrixType>(valueType(object.getType()));
+  if (auto whole = dyn_cast<RefType>(object.getType()); whole && matrix)
+    return create<CastOp>(whole.with(importer.type(decl->getType())), CastKind::Reinterpret,
+                          object);
   FieldOp field = importer.field(decl);
   if (!field || !isa<StructType>(valueType(object.getType()))) {
     Type type = importer.type(decl->getType());
@@ -85,4 +89,3 @@ Value BodyImporter::member(const clang::MemberExpr *expr) {
       return lane;
   return fieldOf(object(expr->getBase(), expr->isArrow()), decl);
 }
-

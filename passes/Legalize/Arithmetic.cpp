@@ -114,3 +114,35 @@ void legalize::maskShifts(Program &program) {
   llvm::for_each(program.all<BinaryOp>(), mask);
   llvm::for_each(program.all<UpdateOp>(), mask);
 }
+
+static bool isVolatileObject(Value place) {
+  auto type = cast<RefType>(place.getType());
+  return type.getIsVolatile() && (isa<VecType, MatrixType, StructType>(type.getElement()) ||
+                                  isNarrowFloat(type.getElement()));
+}
+
+void legalize::copyVolatileObjects(Program &program) {
+  for (UpdateOp update : program.all<UpdateOp>())
+    if (isVolatileObject(update.getPlace()))
+      expandUpdate(update, update.getType(), program,
+                   [&](OpBuilder &builder, Value lhs, Value rhs) {
+                     return BinaryOp::create(builder, update.getLoc(), update.getKind(), lhs, rhs);
+                   });
+  for (Operation *op : program.all<Operation *>()) {
+    if (!isa<LoadOp, AssignOp>(op) || !isVolatileObject(op->getOperand(0)))
+      continue;
+    OpBuilder builder(op);
+    Location location = op->getLoc();
+    Type type = op->getResult(0).getType();
+    auto lanes = op->getOperand(0).getDefiningOp<SwizzleOp>();
+    if (lanes && lanes.getLanes().size() > 1 && isa<LoadOp>(op)) {
+      Value whole = HelperOp::create(builder, location, valueType(lanes.getBase().getType()),
+                                     "kerf_load_volatile", lanes.getBase());
+      replaceTree(op, SwizzleOp::create(builder, location, whole, lanes.getLanes()));
+      continue;
+    }
+    replaceTree(op, HelperOp::create(builder, location, type,
+                                     isa<LoadOp>(op) ? "kerf_load_volatile" : "kerf_store_volatile",
+                                     op->getOperands()));
+  }
+}

@@ -153,3 +153,17 @@ void legalize::localizeConstants(Program &program) {
     localize(localize, function);
   }
 }
+
+void legalize::dropLevelsOfDetail(Program &program) {
+  for (BuiltinOp op : program.all<BuiltinOp>()) {
+    if (op.getName() != "texture_sample")
+      continue;
+    for (unsigned index = op->getNumOperands(); index-- > 0;) {
+      Value option = op->getOperand(index);
+      if (isa<StructType>(option.getType())) {
+        op->eraseOperand(index);
+        eraseTree(option.getDefiningOp());
+      }
+    }
+  }
+}

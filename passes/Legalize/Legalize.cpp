@@ -50,6 +50,8 @@ struct LegalizeCUDA : impl::LegalizeCUDABase<LegalizeCUDA> {
       trackActiveLanes(program);
       expandMixedUpdates(program);
       maskShifts(program);
+      copyVolatileObjects(program);
+      dropLevelsOfDetail(program);
       passResourcesAsArguments(program);
     }
     computeIndices(program);

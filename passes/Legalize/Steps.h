@@ -78,6 +78,9 @@ void passResourcesAsArguments(Program &program);
 void computeIndices(Program &program);
 void trackActiveLanes(Program &program);
 void maskShifts(Program &program);
+void copyVolatileObjects(Program &program);
+/// A texture in CUDA has one level, so the arguments that choose one have no effect.
+void dropLevelsOfDetail(Program &program);
 void localizeConstants(Program &program);
 
 } // namespace kerf::legalize

@@ -88,11 +88,14 @@ template <typename T, access Access, int Axes, bool Layered> struct texture {
       surf1Dwrite(stored, surface, x);
   }
 
-  template <typename Position> __device__ vec<T, 4> sample(sampler how, Position position) const {
-    return sample(how, position, 0u);
+  template <typename Position, typename Offset>
+  __device__ auto sample(sampler how, Position position, Offset offset) const
+      -> decltype(offset.x, vec<T, 4>()) {
+    return sample(how, position, 0u, offset);
   }
-  template <typename Position>
-  __device__ vec<T, 4> sample(sampler how, Position position, unsigned layer) const {
+  template <typename Position, typename Offset = vec<int, 3>>
+  __device__ vec<T, 4> sample(sampler how, Position position, unsigned layer = 0,
+                              Offset offset = Offset(0)) const {
     vec<float, 3> at = located<float>(position, min(layer, get_array_size() - 1));
     vec<int, 3> size(width, height, depth);
     for (int axis = 0; axis < Axes; ++axis)
@@ -105,7 +108,7 @@ template <typename T, access Access, int Axes, bool Layered> struct texture {
         float below = floorf(at[axis]);
         int above = corner >> axis & 1;
         weight *= above ? at[axis] - below : 1.0f - (at[axis] - below);
-        near[axis] = wrapped(int(below) + above, size[axis], how.edges[axis]);
+        near[axis] = wrapped(int(below) + above + offset[axis], size[axis], how.edges[axis]);
       }
       sum += how.linear ? vec<channel, 4>(vec<float, 4>(fetch(near)) * weight) : fetch(near);
     }

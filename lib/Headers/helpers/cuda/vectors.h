@@ -19,8 +19,12 @@ template <typename T> struct same {
   using type = T;
 };
 
+template <typename T, int N, bool Packed = false> struct vec;
+template <typename V> constexpr bool is_vec = false;
+template <typename T, int N, bool P> constexpr bool is_vec<vec<T, N, P>> = true;
+
 /// An MSL vector. One of three components takes the room of four, unless it is packed.
-template <typename T, int N, bool Packed = false>
+template <typename T, int N, bool Packed>
 struct alignas(Packed ? sizeof(T) : sizeof(T) * (N == 3 ? 4 : N)) vec : components<T, N> {
   using scalar = typename same<T>::type;
 
@@ -44,6 +48,13 @@ struct alignas(Packed ? sizeof(T) : sizeof(T) * (N == 3 ? 4 : N)) vec : componen
     place(0, a, b, more...);
   }
   template <bool P> __host__ __device__ vec(T a, T b, const vec<T, 2, P> &c) { place(0, a, b, c); }
+
+  /// From CUDA's vector of the same components.
+  template <typename V, typename = decltype(static_cast<T V::*>(&V::y)),
+            typename = char[sizeof(V) == N * sizeof(T) && !is_vec<V> ? 1 : -1]>
+  __host__ __device__ vec(const V &native) {
+    memcpy(this, &native, sizeof native);
+  }
 
   __host__ __device__ T &operator[](int i) { return (&this->x)[i]; }
   __host__ __device__ const T &operator[](int i) const { return (&this->x)[i]; }
@@ -103,33 +114,33 @@ private:
     return a = a OP b;                                                                             \
   }
 // clang-format off
-KERF_ARITHMETIC(+, b[i]) KERF_ARITHMETIC(-, b[i]) KERF_ARITHMETIC(*, b[i]) KERF_ARITHMETIC(/, b[i])
-KERF_ARITHMETIC(%, b[i]) KERF_ARITHMETIC(&, b[i]) KERF_ARITHMETIC(|, b[i]) KERF_ARITHMETIC(^, b[i])
+KERF_ARITHMETIC(+, b[i]); KERF_ARITHMETIC(-, b[i]); KERF_ARITHMETIC(*, b[i]); KERF_ARITHMETIC(/, b[i]);
+KERF_ARITHMETIC(%, b[i]); KERF_ARITHMETIC(&, b[i]); KERF_ARITHMETIC(|, b[i]); KERF_ARITHMETIC(^, b[i]);
 KERF_ARITHMETIC(<<, (b[i] & (8 * sizeof(T) - 1))) KERF_ARITHMETIC(>>, (b[i] & (8 * sizeof(T) - 1)))
-KERF_OPERATOR(==, bool, b[i]) KERF_OPERATOR(!=, bool, b[i]) KERF_OPERATOR(<, bool, b[i])
-KERF_OPERATOR(<=, bool, b[i]) KERF_OPERATOR(>, bool, b[i]) KERF_OPERATOR(>=, bool, b[i])
-KERF_OPERATOR(&&, bool, b[i]) KERF_OPERATOR(||, bool, b[i])
+KERF_OPERATOR(==, bool, b[i]); KERF_OPERATOR(!=, bool, b[i]); KERF_OPERATOR(<, bool, b[i]);
+KERF_OPERATOR(<=, bool, b[i]); KERF_OPERATOR(>, bool, b[i]); KERF_OPERATOR(>=, bool, b[i]);
+KERF_OPERATOR(&&, bool, b[i]); KERF_OPERATOR(||, bool, b[i]);
 #undef KERF_ARITHMETIC
 #undef KERF_OPERATOR
 #define KERF_UNARY(OP, RESULT, VALUE) \
   template <typename T, int N, bool P> \
   __host__ __device__ vec<RESULT, N> operator OP(const vec<T, N, P> &a) { return VALUE; }
-KERF_UNARY(+, T, a) KERF_UNARY(-, T, a * T(-1)) KERF_UNARY(~, T, a ^ T(-1))
-KERF_UNARY(!, bool, a == T(0))
+KERF_UNARY(+, T, a); KERF_UNARY(-, T, a * T(-1)); KERF_UNARY(~, T, a ^ T(-1));
+KERF_UNARY(!, bool, a == T(0));
 #undef KERF_UNARY
 #define KERF_STEP(OP, UPDATE) \
   template <typename T, int N, bool P> \
   __host__ __device__ vec<T, N, P> &operator OP(vec<T, N, P> &a) { return a UPDATE T(1); } \
   template <typename T, int N, bool P> \
   __host__ __device__ vec<T, N> operator OP(vec<T, N, P> &a, int) { vec<T, N> old = a; OP a; return old; }
-KERF_STEP(++, +=) KERF_STEP(--, -=)
+KERF_STEP(++, +=); KERF_STEP(--, -=);
 #undef KERF_STEP
-    // clang-format on
+// clang-format on
 
-    // helper: kerf::swizzle; needs: kerf::vec
-    /// `swizzle<2, 0>(v)` is `v.zx`.
-    template <int... I, typename T, int N, bool P>
-    __device__ vec<T, sizeof...(I)> swizzle(const vec<T, N, P> &v) {
+// helper: kerf::swizzle; needs: kerf::vec
+/// `swizzle<2, 0>(v)` is `v.zx`.
+template <int... I, typename T, int N, bool P>
+__device__ vec<T, sizeof...(I)> swizzle(const vec<T, N, P> &v) {
   return {v[I]...};
 }
 
