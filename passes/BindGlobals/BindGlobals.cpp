@@ -13,6 +13,27 @@ namespace kerf {
 
 using namespace kerf;
 
+/// Makes a constant of each global that has an initial value and that nothing in the file changes.
+static void fixUnchanged(ModuleOp module, const mlir::SymbolTable &symbols) {
+  llvm::DenseSet<mlir::Attribute> mayChange;
+  module.walk([&](GlobalRefOp ref) {
+    if (!llvm::all_of(ref->getUses(), onlyReads))
+      mayChange.insert(ref.getGlobalAttr().getAttr());
+  });
+  for (GlobalOp global : module.getOps<GlobalOp>()) {
+    bool isKept =
+        global.getStorage() == Space::Constant || !mayChange.contains(global.getSymNameAttr());
+    Value init = yielded(global.getInit());
+    // Zeros are how a variable that the host fills is often written.
+    if (init && isKept && !global->hasAttr(marks::usedElsewhere) &&
+        !global.getType().getIsVolatile() && !holdsPointers(init.getType(), symbols) &&
+        bytesOf(init, symbols) != std::vector<int8_t>()) {
+      global.setFixed(true);
+      global.setStorage(Space::Constant);
+    }
+  }
+}
+
 namespace {
 
 class Binder {
@@ -49,6 +70,9 @@ private:
     for (auto &[global, binding] : bindings)
       if (named.contains(global))
         needs[function].push_back(global);
+    if (function.getKernel() &&
+        llvm::any_of(needs[function], [&](GlobalOp global) { return bindings[global].isArena; }))
+      blockTables[function] = tableOfBlocks(function, symbols);
   }
 
   /// An array is passed as a pointer to its first element, and anything else by reference.
@@ -90,6 +114,19 @@ private:
                     isZero ? Severity::Remark : Severity::Warning);
   }
 
+  /// Offsets can reach the blocks that a table is given only if the table's data is the arena.
+  Value declareArena(ParamOp table, PointerType type, StringRef name) {
+    Location location = table.getLoc();
+    Type row = cast<PointerType>(table.getType().getElement()).getElement();
+    Value data =
+        HelperOp::create(builder, location, row, dataHelper, loadIfPlace(builder, location, table));
+    data = CastOp::create(builder, location, type, CastKind::Reinterpret, data);
+    reporter.report(table, Diag::NewSignature,
+                    "the rows of '" + table.getName() +
+                        "' come from 'malloc', so its data is the arena");
+    return VarOp::create(builder, location, RefType::get(type, Space::Generic), name, data);
+  }
+
   Value declare(FuncOp function, GlobalOp global, llvm::StringSet<> &taken) {
     std::string name = global.getSourceName().str();
     if (!taken.insert(name).second)
@@ -102,6 +139,8 @@ private:
       return var;
     }
     PointerType pointer = decayed(place);
+    if (ParamOp table = bindings[global].isArena ? blockTables.lookup(function) : nullptr)
+      return declareArena(table, pointer, name);
     auto param = ParamOp::create(builder, global.getLoc(),
                                  pointer ? RefType::get(pointer, Space::Generic) : place, name);
     param.setReference(!pointer && !isPassedByValue(global));
@@ -115,7 +154,7 @@ private:
   /// What a callee is given for the global that `variable` stands for.
   Value argumentFor(GlobalOp global, Value variable, Location location) {
     PointerType pointer = decayed(global.getType());
-    if (pointer && variable.getDefiningOp<VarOp>())
+    if (pointer && variable.getType() == global.getType())
       return CastOp::create(builder, location, pointer, CastKind::Decay, variable);
     return pointer || isPassedByValue(global) ? loadIfPlace(builder, location, variable) : variable;
   }
@@ -167,6 +206,7 @@ private:
   OpBuilder builder;
   /// The globals that each function and its callees name, in the order of their declarations.
   std::map<Operation *, SmallVector<GlobalOp>> needs;
+  llvm::DenseMap<Operation *, ParamOp> blockTables;
 };
 
 struct BindGlobalsPass : impl::BindGlobalsBase<BindGlobalsPass> {
@@ -174,6 +214,7 @@ struct BindGlobalsPass : impl::BindGlobalsBase<BindGlobalsPass> {
     ModuleOp module = getOperation();
     mlir::SymbolTable symbols(module);
     Reporter reporter(module);
+    fixUnchanged(module, symbols);
     Bindings bindings;
     for (GlobalOp global : module.getOps<GlobalOp>())
       if (!global.getFixed())

@@ -3,6 +3,7 @@
 #ifndef KERF_PASSES_BINDGLOBALS_GLOBALS_H
 #define KERF_PASSES_BINDGLOBALS_GLOBALS_H
 
+#include "../FlattenPointers/Helpers.h"
 #include "kerf/Dialect/Diagnostics.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -16,6 +17,7 @@ struct Binding {
   std::optional<std::vector<int8_t>> initial = std::vector<int8_t>();
   /// The host decides what the buffer holds. For a pointer, that is what it points to.
   bool isUpToHost = false;
+  bool isArena = false;
 };
 using Bindings = llvm::MapVector<GlobalOp, Binding>;
 
@@ -30,7 +32,8 @@ void lowerHeap(ModuleOp module, mlir::SymbolTable &symbols, Bindings &bindings);
 /// Gives each global that is a pointer, or an array of them, a form that a buffer can hold.
 void lowerStoredPointers(ModuleOp module, const mlir::SymbolTable &symbols, Bindings &bindings);
 
-constexpr llvm::StringLiteral mallocHelper = "kerf_malloc";
+/// The one pointer table of `kernel` in which it keeps blocks from the heap, if there is one.
+ParamOp tableOfBlocks(FuncOp kernel, const mlir::SymbolTable &symbols);
 
 } // namespace kerf
 

@@ -1,3 +1,4 @@
+#include "../CheckTarget/Resources.h"
 #include "Globals.h"
 #include "kerf/Dialect/Program.h"
 #include "kerf/Dialect/Trees.h"
@@ -37,6 +38,7 @@ void kerf::lowerHeap(ModuleOp module, mlir::SymbolTable &symbols, Bindings &bind
   GlobalOp size =
       declare("kerf_arena_size", word, Space::Constant, "it is the size of the arena in bytes");
   bindings[arena].isUpToHost = bindings[size].isUpToHost = true;
+  bindings[arena].isArena = true;
 
   for (BuiltinOp call : allocations) {
     Location location = call.getLoc();
@@ -50,4 +52,59 @@ void kerf::lowerHeap(ModuleOp module, mlir::SymbolTable &symbols, Bindings &bind
                          call.getOperand(0)};
     replaceTree(call, HelperOp::create(builder, location, call.getType(), mallocHelper, arguments));
   }
+}
+
+/// The ops that a pointer may be computed from, through the variables and calls of `functions`.
+static llvm::SetVector<Operation *> ancestorsOf(Value pointer, ArrayRef<FuncOp> functions,
+                                                const mlir::SymbolTable &symbols) {
+  llvm::SetVector<Operation *> ops;
+  auto add = [&](Value value) {
+    if (value && isa<PointerType, RefType>(value.getType()))
+      ops.insert(value.getDefiningOp());
+  };
+  add(pointer);
+  for (size_t next = 0; next < ops.size(); ++next) {
+    Operation *op = ops[next];
+    if (auto call = dyn_cast<CallOp>(op))
+      calleeOf(call, &symbols).walk([&](ReturnOp exit) { add(exit.getValue()); });
+    else
+      llvm::for_each(op->getOperands(), add);
+    for (Region &arm : op->getRegions())
+      add(yielded(arm));
+    for (Operation *user : op->getUsers())
+      if (isVariable(op) && isa<AssignOp>(user))
+        add(user->getOperand(1));
+    if (auto param = dyn_cast<ParamOp>(op))
+      for (FuncOp caller : functions)
+        caller.walk([&](CallOp call) {
+          if (calleeOf(call, &symbols) == param->getParentOp())
+            add(call.getOperand(positionOf(param)));
+        });
+  }
+  return ops;
+}
+
+ParamOp kerf::tableOfBlocks(FuncOp kernel, const mlir::SymbolTable &symbols) {
+  SmallVector<FuncOp> functions = reachableFrom(kernel, symbols);
+  llvm::SetVector<ParamOp> tables;
+  for (FuncOp function : functions)
+    function.walk([&](AssignOp assign) {
+      if (!isa<SubscriptOp, DerefOp>(assign.getPlace().getDefiningOp()) ||
+          llvm::none_of(ancestorsOf(assign.getValue(), functions, symbols),
+                        [](Operation *op) { return isHelper(op, mallocHelper); }))
+        return;
+      llvm::SetVector<Operation *> owners = ancestorsOf(assign.getPlace(), functions, symbols);
+      for (ParamOp param : kernel.getParams())
+        if (pointerDepth(param.getType().getElement()) == 2 && owners.contains(param) &&
+            !isAllowed(param, Diag::PointerTable) &&
+            innermostType(param.getType()) == innermostType(assign.getType()))
+          tables.insert(param);
+    });
+  // An offset counts whole elements, so each block must start at one.
+  constexpr uint64_t blockAlignment = 16;
+  if (tables.size() != 1)
+    return nullptr;
+  ParamOp table = tables.front();
+  uint64_t size = layoutOf(innermostType(table.getType()), kernel, &symbols).size;
+  return size && blockAlignment % size == 0 ? table : nullptr;
 }

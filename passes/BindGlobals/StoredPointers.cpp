@@ -106,8 +106,7 @@ private:
     if (auto param = dyn_cast<ParamOp>(holder)) {
       targets.isKnown &= !param.getReference() && !callers[param->getParentOp()].empty();
       for (CallOp call : callers[param->getParentOp()])
-        sources.push_back(
-            call.getOperand(std::distance(param->getBlock()->begin(), param->getIterator())));
+        sources.push_back(call.getOperand(positionOf(param)));
     }
     for (Value place : places)
       for (mlir::OpOperand &use : place.getUses()) {
@@ -126,7 +125,6 @@ private:
   /// Follows a pointer or a place to the globals that it is in.
   void trace(Value value, Targets &targets) {
     Operation *op = value.getDefiningOp();
-    auto helper = dyn_cast<HelperOp>(op);
     if (auto ref = dyn_cast<GlobalRefOp>(op)) {
       GlobalOp global = globalOf(ref);
       targets.globals.insert(global);
@@ -139,7 +137,7 @@ private:
       else
         targets.isKnown = false;
     } else if (isa<SubscriptOp, DerefOp, MemberOp, AddressOfOp, CastOp>(op) ||
-               (helper && helper.getName() == mallocHelper)) {
+               isHelper(op, mallocHelper)) {
       trace(op->getOperand(0), targets);
     } else if (isa<BinaryOp, AssignOp, ConstructOp, SelectOp>(op)) {
       SmallVector<Value> parts(op->getOperands());

@@ -1,3 +1,4 @@
+#include "../CheckTarget/Resources.h"
 #include "Walk.h"
 #include "kerf/Dialect/Program.h"
 #include "kerf/Dialect/Trees.h"
@@ -10,14 +11,6 @@ using enum TermKind;
 static constexpr unsigned maxSteps = 200000;
 static constexpr unsigned maxTermDepth = 1500;
 static constexpr unsigned maxCallDepth = 32;
-
-/// Whether this use of a place does no more than read it.
-static bool onlyReads(mlir::OpOperand &use) {
-  Operation *user = use.getOwner();
-  if (isa<SubscriptOp, MemberOp, SwizzleOp>(user))
-    return llvm::all_of(user->getUses(), onlyReads);
-  return isa<LoadOp>(user);
-}
 
 /// Whether the place is a variable or a part of one, as opposed to what a pointer leads to.
 static bool isNamed(Value place) {

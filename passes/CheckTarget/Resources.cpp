@@ -29,3 +29,10 @@ bool kerf::holdsPointers(Type type, const mlir::SymbolTable &symbols) {
   return llvm::any_of(declarationOf(named, nullptr, &symbols).getOps<FieldOp>(),
                       [&](FieldOp field) { return holdsPointers(field.getType(), symbols); });
 }
+
+bool kerf::onlyReads(mlir::OpOperand &use) {
+  Operation *user = use.getOwner();
+  if (isa<SubscriptOp, MemberOp, SwizzleOp>(user))
+    return llvm::all_of(user->getUses(), onlyReads);
+  return isa<LoadOp>(user);
+}

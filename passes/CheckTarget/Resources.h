@@ -1,4 +1,4 @@
-// The resources of a Metal kernel: which buffer index is free, and which types hold pointers.
+// Questions about a kernel's resources and pointers that several passes ask.
 
 #ifndef KERF_PASSES_CHECKTARGET_RESOURCES_H
 #define KERF_PASSES_CHECKTARGET_RESOURCES_H
@@ -7,6 +7,10 @@
 
 namespace kerf {
 
+/// Which of its function's arguments `param` receives.
+inline size_t positionOf(ParamOp param) {
+  return std::distance(param->getBlock()->begin(), param->getIterator());
+}
 /// The lowest buffer index that no parameter of `kernel` has.
 int64_t lowestFreeBuffer(FuncOp kernel);
 
@@ -14,6 +18,8 @@ int64_t lowestFreeBuffer(FuncOp kernel);
 Type withoutExtents(Type type);
 /// Whether a value of this type is a pointer, or has one among its elements or members.
 bool holdsPointers(Type type, const mlir::SymbolTable &symbols);
+/// Whether this use of a place does no more than read it, or a part of it.
+bool onlyReads(mlir::OpOperand &use);
 
 } // namespace kerf
 

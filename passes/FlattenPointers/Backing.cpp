@@ -1,4 +1,5 @@
 #include "Backing.h"
+#include "../CheckTarget/Resources.h"
 #include "kerf/Dialect/Builtins.h"
 #include "kerf/Dialect/Program.h"
 #include "kerf/Dialect/Trees.h"
@@ -94,8 +95,7 @@ Value BackingBuilder::next(Value value) {
       .Case([&](SelectOp select) { return nextOfChoice(select); })
       .Case([&](CallOp call) {
         Operation *param = splitter.next(calleeOf(call, &tables.symbols));
-        return repeat(
-            call.getOperand(std::distance(param->getBlock()->begin(), param->getIterator())));
+        return repeat(call.getOperand(positionOf(cast<ParamOp>(param))));
       });
 }
 

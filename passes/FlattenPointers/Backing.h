@@ -7,8 +7,6 @@
 
 namespace kerf {
 
-constexpr llvm::StringLiteral rowHelper = "kerf_row";
-
 class BackingBuilder {
 public:
   BackingBuilder(Tables &tables, const Splitter &splitter, OpBuilder &builder)

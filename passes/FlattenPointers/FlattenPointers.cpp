@@ -6,6 +6,7 @@
 #include "Rewriting.h"
 #include "Splitting.h"
 #include "kerf/Dialect/Program.h"
+#include "kerf/Dialect/Trees.h"
 #include "kerf/Passes.h"
 
 namespace kerf {
@@ -90,7 +91,7 @@ private:
       if (launch.getKernel() == kernel.getSymName())
         return {launch.getLoc(), "this file launches the kernel with a pointer table"};
     for (Operation *table : tables)
-      if (isa<FieldOp>(table) && table->hasAttr("kerf.used_elsewhere"))
+      if (isa<FieldOp>(table) && table->hasAttr(marks::usedElsewhere))
         return {table->getLoc(), "code that no kernel calls uses the member"};
     return {kernel.getLoc(), ""};
   }

@@ -12,12 +12,7 @@ static constexpr unsigned maxCallDepth = 8;
 static bool isPointerLike(Type type) { return isa<PointerType>(withoutExtents(valueType(type))); }
 
 static bool isSwapOf(Role role, Operation *op, const Tables &tables) {
-  auto helper = dyn_cast<HelperOp>(op);
-  return helper && helper.getName() == swapHelper && tables.roleOf(op->getOperand(0)) == role;
-}
-
-static size_t positionOf(ParamOp param) {
-  return std::distance(param->getBlock()->begin(), param->getIterator());
+  return isHelper(op, swapHelper) && tables.roleOf(op->getOperand(0)) == role;
 }
 
 TableFlow::TableFlow(Tables &tables) : tables(tables) {
@@ -107,6 +102,8 @@ void TableFlow::findLeaves(Value value, Operation *user, Roots &leaves) {
     return;
   if (tables.roleOf(value) != Role::None && cellOf(value))
     return leaves.push_back({value, user});
+  if (isHelper(op, mallocHelper) || isHelper(op, dataHelper))
+    return follow(op->getOperand(0));
   llvm::TypeSwitch<Operation *>(op)
       .Case<LoadOp, UpdateOp, IncrementOp>([&](auto access) {
         if (tables.roleOf(access.getPlace()) != Role::None)
@@ -349,7 +346,9 @@ void TableFlow::answer(Operation *op) {
         .alignment;
   };
   uint64_t needed = alignmentOf(conversion.getType());
+  // The heap aligns its own blocks.
   if (Seen seen; isa<PointerType, RefType>(conversion.getType()) &&
+                 !isHelper(first.getDefiningOp(), mallocHelper) &&
                  needed > alignmentOf(first.getType()) && comesFromTable(first, seen))
     wide.push_back({op->getLoc(), needed});
 }

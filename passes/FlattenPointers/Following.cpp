@@ -164,7 +164,7 @@ private:
 
   /// Whether the function is still needed with plain parameters.
   bool mustStay(FuncOp function) const {
-    bool hasOtherCallers = function.getHost() || function->hasAttr("kerf.used_elsewhere");
+    bool hasOtherCallers = function.getHost() || function->hasAttr(marks::usedElsewhere);
     return !function.getKernel() && (staying.contains(textOf(function)) ||
                                      (hasOtherCallers && !isTranslation(tables.module)));
   }

@@ -394,9 +394,11 @@ private:
             adapt(&arm->front().back(), 0, result.getType());
         })
         .Case([&](CallOp call) { result.setType(calleeOf(call, &tables.symbols).getResultType()); })
-        .Case([&](HelperOp swap) {
-          if (step.first() == Role::Holder)
-            swapHolders(swap, step.depth);
+        .Case([&](HelperOp helper) {
+          if (helper.getName() == dataHelper)
+            replaceTree(op, backing.next(op->getOperand(0)));
+          else if (step.first() == Role::Holder)
+            swapHolders(helper, step.depth);
         })
         .Case([&](ReturnOp) {
           auto function = op->getParentOfType<FuncOp>();

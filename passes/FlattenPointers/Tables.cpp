@@ -107,8 +107,8 @@ private:
     if (isa<CompareExchangeOp>(op) || (atomic && !isBump))
       return tables.refuse(op, "an entry is accessed atomically",
                            "keep row numbers in an integer array, and exchange those");
-    auto helper = dyn_cast<HelperOp>(op);
-    if (isa<OpaqueOp, BuiltinOp>(op) || (helper && helper.getName() != swapHelper))
+    if (isa<OpaqueOp, BuiltinOp, HelperOp>(op) && !isHelper(op, swapHelper) &&
+        !isHelper(op, dataHelper))
       tables.refuse(op, "it is used by code that kerf cannot rewrite", "pass that a row at a time");
   }
 

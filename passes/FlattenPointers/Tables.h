@@ -3,7 +3,7 @@
 #ifndef KERF_PASSES_FLATTENPOINTERS_TABLES_H
 #define KERF_PASSES_FLATTENPOINTERS_TABLES_H
 
-#include "kerf/Dialect/Ops.h"
+#include "Helpers.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace kerf {
@@ -25,9 +25,6 @@ struct Obstacle {
   std::string problem;
   std::string remedy;
 };
-
-/// The name of the helper that stands in for a function that swaps two entries or two holders.
-constexpr llvm::StringLiteral swapHelper = "kerf_swap";
 
 struct Tables {
   explicit Tables(ModuleOp module) : module(module), symbols(module) {}
