@@ -15,6 +15,8 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <vector>
 
+// This comes first, so that the helpers, which the four files share, are defined at file scope.
+#include "MSL.cu"
 namespace o0 {
 #include "O0.cu"
 }
@@ -24,7 +26,6 @@ namespace o1 {
 namespace o2 {
 #include "O2.cu"
 }
-#include "MSL.cu"
 
 static void check(cudaError_t status) {
   if (status != cudaSuccess) {
@@ -63,7 +64,8 @@ struct Form {
   std::function<void()> launch;
 };
 
-/// Keeps the device busy while the host queues the next launch, so that only device time is measured.
+/// Keeps the device busy while the host queues the next launch, so that only device time is
+/// measured.
 __global__ void pause() {
   for (long long start = clock64(); clock64() - start < 60000;) {
   }
@@ -110,7 +112,8 @@ struct Problem {
     for (size_t f = 0; f < forms.size(); ++f) {
       std::sort(times[f].begin(), times[f].end());
       failed |= !right[f];
-      std::printf(R"({"row": "%s", "form": "%s", "n": %d, "block": %u, "right": %s, "us": %.2f})" "\n",
+      std::printf(R"({"row": "%s", "form": "%s", "n": %d, "block": %u, "right": %s, "us": %.2f})"
+                  "\n",
                   row, forms[f].name, n, block.x, right[f] ? "true" : "false",
                   rounds ? times[f][times[f].size() / 2] : 0.0);
     }
@@ -121,8 +124,9 @@ struct Problem {
 #define FORMS_ON(grid, block, threads, last, kernel, ...)                                          \
   Form{"O0", [&] { o0::kernel<<<grid, block>>>(__VA_ARGS__, last); }},                             \
       Form{"O1", [&] { o1::kernel<<<grid, block>>>(__VA_ARGS__, last); }},                         \
-      Form{"O2", [&] { o2::kernel##_launch(grid, block, 0, 0, __VA_ARGS__, last); }},              \
-      Form{"MSL", [&] { kernel##_msl_launch(grid, block, 0, 0, __VA_ARGS__, threads); }}
+      Form{"O2", [&] { o2::kernel##_launch(grid, block, 0, 0, __VA_ARGS__, last); }}, Form {       \
+    "MSL", [&] { kernel##_msl_launch(grid, block, 0, 0, __VA_ARGS__, threads); }                   \
+  }
 #define FORMS(...)                                                                                 \
   FORMS_ON((p.n + p.block.x - 1) / p.block.x, p.block, make_uint3(p.n, 1, 1), p.n, __VA_ARGS__)
 #define CUB(function, ...)                                                                         \
@@ -163,7 +167,8 @@ static void reductions(Problem &p, const Array<float> &x) {
     products += x.host[i] * y.host[i];
     squares += x.host[i] * x.host[i];
   }
-  p.run("sum", {FORMS(sum, x.device, total.device), CUB(DeviceReduce::Sum, x.device, total.device, p.n)},
+  p.run("sum",
+        {FORMS(sum, x.device, total.device), CUB(DeviceReduce::Sum, x.device, total.device, p.n)},
         clear, isRight);
 
   std::vector<Form> forms{FORMS(moments, x.device, sums.device),
@@ -172,10 +177,12 @@ static void reductions(Problem &p, const Array<float> &x) {
   // Adding small squares one by one to a float stalls at 2^26, so that -O0 has no right answer.
   if (squares > 1 << 24)
     forms.erase(forms.begin());
-  p.run("moments", forms, [&] { sums.clear(); }, [&] {
-    std::vector<float> got = sums.download();
-    return got[0] == total.host[0] && std::abs(got[1] - squares) <= 1e-3 * squares;
-  });
+  p.run(
+      "moments", forms, [&] { sums.clear(); },
+      [&] {
+        std::vector<float> got = sums.download();
+        return got[0] == total.host[0] && std::abs(got[1] - squares) <= 1e-3 * squares;
+      });
 
   total.host[0] = products;
   p.run("dot",
@@ -184,11 +191,12 @@ static void reductions(Problem &p, const Array<float> &x) {
              cuda::std::plus<>(), Product{x.device, y.device}, 0.0f)},
         clear, isRight);
 
-  p.run("count_if",
-        {FORMS(count_if, x.device, count.device),
-         CUB(DeviceReduce::TransformReduce, x.device, count.device, p.n, cuda::std::plus<>(),
-             IsPositive(), 0)},
-        [&] { count.clear(); }, [&] { return count.isRight(); });
+  p.run(
+      "count_if",
+      {FORMS(count_if, x.device, count.device),
+       CUB(DeviceReduce::TransformReduce, x.device, count.device, p.n, cuda::std::plus<>(),
+           IsPositive(), 0)},
+      [&] { count.clear(); }, [&] { return count.isRight(); });
 
   Array<float> spread(p.n, [](size_t) { return std::normal_distribution<float>()(generator); });
   total.host[0] = *std::max_element(spread.host.begin(), spread.host.end());
@@ -227,8 +235,8 @@ static void histograms(Problem &p) {
   p.run("image_histogram",
         {FORMS_ON(grid, p.tile, make_uint3(p.width, height, 1), height, image_histogram,
                   bytes.device, bins.device, p.width),
-         CUB(DeviceHistogram::HistogramEven, bytes.device, bins.device, 257, 0, 256, p.width, height,
-             size_t(p.width))},
+         CUB(DeviceHistogram::HistogramEven, bytes.device, bins.device, 257, 0, 256, p.width,
+             height, size_t(p.width))},
         clear, isRight);
   if (p.rounds)
     return;
@@ -253,17 +261,18 @@ static void appends(Problem &p) {
     if (v > 0)
       ++count.host[0], ++wanted[int(v)];
   Array<float> out(count.host[0]);
-  p.run("append",
-        {FORMS(append, x.device, out.device, count.device),
-         CUB(DeviceSelect::If, x.device, out.device, count.device, p.n, IsPositive())},
-        [&] { count.clear(); },
-        [&] {
-          std::vector<int> got(wanted.size());
-          for (float v : out.download())
-            ++got[int(v)];
-          out.clear();
-          return count.isRight() && got == wanted;
-        });
+  p.run(
+      "append",
+      {FORMS(append, x.device, out.device, count.device),
+       CUB(DeviceSelect::If, x.device, out.device, count.device, p.n, IsPositive())},
+      [&] { count.clear(); },
+      [&] {
+        std::vector<int> got(wanted.size());
+        for (float v : out.download())
+          ++got[int(v)];
+        out.clear();
+        return count.isRight() && got == wanted;
+      });
 }
 
 static void scatters(Problem &p, const Array<float> &x) {
@@ -272,9 +281,10 @@ static void scatters(Problem &p, const Array<float> &x) {
     Array<int> key(p.n, [&](size_t i) { return sorted ? i / 100 : generator() % out.host.size(); });
     for (int i = 0; i < p.n; ++i)
       out.host[key.host[i]] += x.host[i];
-    p.run(sorted ? "sorted_scatter" : "random_scatter",
-          {FORMS(scatter, key.device, x.device, out.device)}, [&] { out.clear(); },
-          [&] { return out.isRight(); });
+    p.run(
+        sorted ? "sorted_scatter" : "random_scatter",
+        {FORMS(scatter, key.device, x.device, out.device)}, [&] { out.clear(); },
+        [&] { return out.isRight(); });
   }
 
   constexpr int clusters = 16, dims = 2;
@@ -285,17 +295,21 @@ static void scatters(Problem &p, const Array<float> &x) {
     for (int d = 0; d < dims; ++d)
       sums.host[label.host[i] * dims + d] += points.host[i * dims + d];
   }
-  p.run("kmeans", {FORMS(kmeans, label.device, points.device, sums.device, members.device, dims)},
-        [&] { sums.clear(), members.clear(); }, [&] { return sums.isRight() && members.isRight(); });
+  p.run(
+      "kmeans", {FORMS(kmeans, label.device, points.device, sums.device, members.device, dims)},
+      [&] { sums.clear(), members.clear(); }, [&] { return sums.isRight() && members.isRight(); });
 }
 
 int main(int argc, char **argv) {
   cudaDeviceProp device;
   check(cudaGetDeviceProperties(&device, 0));
   check(cudaMalloc(&scratch, scratchBytes));
-  std::printf(R"({"device": "%s", "cub": %d})" "\n", device.name, CUB_VERSION);
+  std::printf(R"({"device": "%s", "cub": %d})"
+              "\n",
+              device.name, CUB_VERSION);
 
-  std::vector<Problem> problems{{1 << 26, 1 << 13, 256, {16, 16}, 31}, {1 << 10, 1 << 5, 256, {16, 16}, 501}};
+  std::vector<Problem> problems{{1 << 26, 1 << 13, 256, {16, 16}, 31},
+                                {1 << 10, 1 << 5, 256, {16, 16}, 501}};
   if (argc > 1 && argv[1] == std::string("shapes"))
     // Each has more blocks than a device holds at once, so that the twins run.
     problems = {{101 * 53, 101, 1, {1, 1}, 0},

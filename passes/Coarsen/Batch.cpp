@@ -19,10 +19,15 @@ Batch::Batch(Scaffold &builder, Value grid, const mlir::SymbolTable &symbols)
       "batch", builder.call("kerf_first_batch", builder.load(grid), builder.named("auto")));
   // Each loop has its own counter, in place of this one.
   offset = builder.variable("k", builder.number(0));
-  position = builder.variable("block", builder.call("kerf_block_at", {batch, builder.load(offset)},
-                                                    valueType(grid.getType())));
-  RefType type = position.getType();
-  position.getPlace().setType(RefType::get(type.getElement(), type.getSpace(), /*isConst=*/true));
+  auto declare = [&](StringRef name, StringRef helper, mlir::ValueRange arguments) {
+    VarOp index =
+        builder.variable(name, builder.call(helper, arguments, builder.named("kerf_index")));
+    RefType type = index.getType();
+    index.getPlace().setType(RefType::get(type.getElement(), type.getSpace(), /*isConst=*/true));
+    return index;
+  };
+  position = declare("block", "kerf_block_at", {batch, builder.load(offset)});
+  extent = declare("grid", "kerf_grid_of", batch.getPlace());
 }
 
 Value Batch::count() {
@@ -315,10 +320,14 @@ Value Batch::buildWholeTest(Block &body) {
     });
   }
   for (IfOp check : checks) {
-    // Braces stay if their variables could clash with those outside.
+    // Braces stay if their variables clash with those outside.
     Block &inner = check.getThenRegion().front();
     OpBuilder here(check);
-    if (inner.getOps<VarOp>().empty())
+    auto clashes = [&](VarOp variable) {
+      return llvm::any_of(check->getBlock()->getOps<VarOp>(),
+                          [&](VarOp outer) { return outer.getName() == variable.getName(); });
+    };
+    if (llvm::none_of(inner.getOps<VarOp>(), clashes))
       check->getBlock()->getOperations().splice(firstOpOf(check)->getIterator(),
                                                 inner.getOperations());
     else

@@ -13,8 +13,9 @@ public:
   /// Declares the walk's variables at the builder's position. What follows is the body.
   Batch(Scaffold &builder, Value grid, const mlir::SymbolTable &symbols);
 
-  /// The body's first variable, which stands for `blockIdx`.
+  /// The body's first two variables, which stand for `blockIdx` and `gridDim`.
   VarOp block() const { return position; }
+  VarOp grid() const { return extent; }
   /// Puts the body in its loops. Returns how many blocks make a batch.
   unsigned buildWalk(const Plan &plan, Rewrite &rewrite);
 
@@ -41,7 +42,7 @@ private:
 
   Scaffold &builder;
   const mlir::SymbolTable &symbols;
-  VarOp batch, offset, position;
+  VarOp batch, offset, position, extent;
   unsigned size = 1;
 };
 

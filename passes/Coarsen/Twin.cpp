@@ -38,13 +38,16 @@ bool kerf::findIndexUses(FuncOp kernel, const mlir::SymbolTable &symbols,
   return true;
 }
 
-/// What an index would be in the launch that the caller asked for, along one axis.
+/// What an index would be in the launch that the caller asked for, along one axis. `blocks` is
+/// the grid for an index that is a size of it, and otherwise the block.
 static Value virtualIndex(OpBuilder &builder, Location location, IndexKind kind, int32_t axis,
-                          Value block, Value grid) {
+                          Value blocks) {
   using enum IndexKind;
-  auto component = [&](Value vector) -> Value {
-    return LoadOp::create(builder, location,
-                          SwizzleOp::create(builder, location, vector, ArrayRef(axis)));
+  auto component = [&]() -> Value {
+    Type part = cast<RefType>(blocks.getType()).with(uintType(builder.getContext()));
+    return LoadOp::create(
+        builder, location,
+        MemberOp::create(builder, location, part, blocks, StringRef("xyz").substr(axis, 1)));
   };
   auto real = [&](IndexKind other) -> Value {
     return IndexOp::create(builder, location, other, axis);
@@ -52,21 +55,20 @@ static Value virtualIndex(OpBuilder &builder, Location location, IndexKind kind,
   auto binary = [&](BinaryKind operation, Value lhs, llvm::function_ref<Value()> rhs) -> Value {
     return BinaryOp::create(builder, location, operation, lhs, rhs());
   };
-  auto threadsIn = [&](Value blocks) {
-    return binary(BinaryKind::Mul, component(blocks), [&] { return real(BlockDim); });
+  auto threads = [&] {
+    return binary(BinaryKind::Mul, component(), [&] { return real(BlockDim); });
   };
   switch (kind) {
   case Block:
-    return component(block);
   case GridDim:
-    return component(grid);
+    return component();
   case GridSize:
-    return threadsIn(grid);
+    return threads();
   case GridPosition:
-    return binary(BinaryKind::Add, threadsIn(block), [&] { return real(Thread); });
+    return binary(BinaryKind::Add, threads(), [&] { return real(Thread); });
   case ActualBlockDim: {
     Value whole = real(BlockDim);
-    Value left = binary(BinaryKind::Sub, real(GridSize), [&] { return threadsIn(block); });
+    Value left = binary(BinaryKind::Sub, real(GridSize), threads);
     return BuiltinOp::create(builder, location, whole.getType(), "min",
                              mlir::ValueRange{whole, left});
   }
@@ -75,11 +77,11 @@ static Value virtualIndex(OpBuilder &builder, Location location, IndexKind kind,
   }
 }
 
-static void replaceIndex(IndexOp op, Value block, Value grid) {
+static void replaceIndex(IndexOp op, Value blocks) {
   OpBuilder builder(op);
   Location location = op.getLoc();
   auto along = [&](IndexKind kind, int32_t axis) {
-    return virtualIndex(builder, location, kind, axis, block, grid);
+    return virtualIndex(builder, location, kind, axis, blocks);
   };
   Value replacement;
   if (op.getKind() == IndexKind::FlatThread) {
@@ -170,19 +172,21 @@ unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &
   rewrite.begin(builder);
   Batch batch(builder, grid, symbols);
   patcher.apply(rewrite.patches());
-  removeReturns(twin, batch.block());
+  removeReturns(twin, batch.grid());
   if (hasRaggedEdge(twin))
-    guardRaggedEdge(twin, batch.block());
+    guardRaggedEdge(twin, batch.grid());
 
   SmallVector<IndexUse> uses;
   findIndexUses(twin, symbols, uses);
   patcher.apply(llvm::map_to_vector(uses, [&](const IndexUse &use) {
+    bool isSize =
+        llvm::is_contained({IndexKind::GridDim, IndexKind::GridSize}, IndexOp(use.op).getKind());
     return Patch{use.path,
                  use.op,
-                 {batch.block(), grid},
+                 {isSize ? batch.grid() : batch.block()},
                  "index",
                  [](Operation *op, ArrayRef<Value> variables) {
-                   replaceIndex(cast<IndexOp>(op), variables[0], variables[1]);
+                   replaceIndex(cast<IndexOp>(op), variables.front());
                  }};
   }));
 

@@ -51,7 +51,7 @@ bool kerf::isOnlyRead(Value variable) {
 
 static bool locatesBlock(Operation *op) {
   auto helper = dyn_cast<HelperOp>(op);
-  return helper && helper.getName() == "kerf_block_at";
+  return helper && (helper.getName() == "kerf_block_at" || helper.getName() == "kerf_grid_of");
 }
 
 void kerf::removeUnusedVariables(Block &body) {

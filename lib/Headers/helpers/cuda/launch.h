@@ -3,17 +3,22 @@
 #include <cuda_runtime.h>
 
 // helper: kerf_first_batch kerf_batch kerf_next_batch kerf_in_grid kerf_block_count kerf_block_at
+// kerf_grid_of kerf_index
+struct kerf_index {
+  unsigned x, y, z;
+};
+
 /// `Size` blocks in a row, from `first` along x, of the grid that the caller asked for. The real
 /// blocks deal the batches out in turn.
 template <unsigned Size> struct kerf_batch {
-  uint3 first, stride, grid;
+  kerf_index first, stride, grid;
   unsigned width; // grid.x, rounded up to whole batches
 };
 
 template <unsigned Size> __device__ kerf_batch<Size> kerf_first_batch(dim3 grid) {
   unsigned across = (grid.x + Size - 1) / Size;
   auto locate = [&](unsigned n) {
-    return uint3{n % across * Size, n / across % grid.y, n / across / grid.y};
+    return kerf_index{n % across * Size, n / across % grid.y, n / across / grid.y};
   };
   return {locate(blockIdx.x), locate(gridDim.x), {grid.x, grid.y, grid.z}, across * Size};
 }
@@ -23,7 +28,7 @@ template <unsigned Size> __device__ bool kerf_in_grid(const kerf_batch<Size> &ba
 }
 
 template <unsigned Size> __device__ void kerf_next_batch(kerf_batch<Size> &batch) {
-  uint3 &at = batch.first;
+  kerf_index &at = batch.first;
   at = {at.x + batch.stride.x, at.y + batch.stride.y, at.z + batch.stride.z};
   if (at.x >= batch.width)
     at.x -= batch.width, ++at.y;
@@ -36,8 +41,13 @@ template <unsigned Size> __device__ unsigned kerf_block_count(const kerf_batch<S
   return min(Size, batch.grid.x - batch.first.x);
 }
 
-template <unsigned Size> __device__ uint3 kerf_block_at(const kerf_batch<Size> &batch, unsigned k) {
+template <unsigned Size>
+__device__ kerf_index kerf_block_at(const kerf_batch<Size> &batch, unsigned k) {
   return {batch.first.x + k, batch.first.y, batch.first.z};
+}
+
+template <unsigned Size> __device__ kerf_index kerf_grid_of(const kerf_batch<Size> &batch) {
+  return batch.grid;
 }
 
 // helper: kerf_launch
