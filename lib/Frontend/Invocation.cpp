@@ -83,9 +83,9 @@ std::vector<const char *> pointersTo(const Arguments &arguments) {
 }
 
 Arguments commonArguments(const ParseOptions &options) {
-  Arguments arguments = {
-      "-w",       "-std=c++17",          "-fsyntax-only", "-Wno-c++11-narrowing", "-Wno-register",
-      "-isystem", preludeRoot + "common"};
+  // Unlike -w, -Wno-everything silences the warnings that Clang makes errors and nvcc does not.
+  Arguments arguments = {"-w",       "-std=c++17",          "-fsyntax-only", "-Wno-everything",
+                         "-isystem", preludeRoot + "common"};
   if (options.executable)
     arguments.emplace_back("-D__KERF_EXECUTABLE__");
   for (StringRef argument : options.arguments) {
@@ -124,9 +124,7 @@ std::shared_ptr<clang::CompilerInvocation> cudaInvocation(StringRef path,
                    {"-resource-dir", KERF_CLANG_RESOURCES, "--cuda-device-only", "-nocudainc",
                     "-nocudalib", "--cuda-path=" + preludeRoot,
                     "--cuda-gpu-arch=sm_" + std::to_string(options.target.sm), "-Xclang",
-                    "-target-sdk-version=12.9", "--cuda-feature=+ptx88", "-Wno-invalid-constexpr",
-                    "-Wno-missing-template-arg-list-after-template-kw",
-                    "-Wno-reserved-user-defined-literal", "-Wno-non-pod-varargs"});
+                    "-target-sdk-version=12.9", "--cuda-feature=+ptx88"});
   if (headers == CudaHeaders::Toolkit) {
     std::string include = findCudaToolkit(options) + "/include";
     arguments.insert(arguments.end(), {"-isystem", include, "-isystem", include + "/cccl"});

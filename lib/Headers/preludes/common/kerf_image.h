@@ -2,7 +2,7 @@
 
 #pragma once
 
-// lib/Runner/Images.h has the same layout.
+// lib/Runner/Values.h has the same layout.
 struct __kerf_image {
   void *texels;
   unsigned width, height, depth;

@@ -25,6 +25,7 @@ __KERF_DEVICE unsigned __kerf_lane();
 // same path. Returns the lanes that met; their values can be read until the next meeting.
 __KERF_DEVICE unsigned __kerf_meet(unsigned mask, __UINT64_TYPE__ value, int orders_memory);
 __KERF_DEVICE __UINT64_TYPE__ __kerf_value_of(unsigned lane);
+__KERF_DEVICE int __kerf_is_defined(const void *function_constant);
 __KERF_DEVICE void __kerf_fail(const char *message);
 }
 

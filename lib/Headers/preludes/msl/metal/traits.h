@@ -105,6 +105,6 @@ template <size_t Count> using make_index_sequence = make_integer_sequence<size_t
 
 template <class T> using uniform = T;
 template <class T> constexpr T make_uniform(T value) { return value; }
-template <class T> bool is_function_constant_defined(const constant T &value);
+template <class T> bool is_function_constant_defined(const constant T &value) __KERF_BODY(return __kerf_is_defined(&value))
 
 }

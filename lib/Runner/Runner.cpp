@@ -1,0 +1,92 @@
+#include "kerf/Runner/Runner.h"
+#include "Arguments.h"
+
+using namespace llvm;
+
+namespace kerf::runner {
+namespace {
+
+std::unique_ptr<ParsedFile> parseForRunning(StringRef path, StringRef text,
+                                            const RunOptions &options) {
+  ParseOptions parsing = options.parse;
+  parsing.executable = true;
+  std::unique_ptr<ParsedFile> file = parse(path, text, parsing);
+  if (!file->errors().empty() || !StringRef(options.kernel).contains('<'))
+    return file;
+  // The file may not instantiate the template itself.
+  ShapeTable shapes(file->context());
+  if (expectedToStdOptional(findKernel(*file, options.kernel, shapes)))
+    return file;
+  parsing.instantiate.push_back(options.kernel);
+  std::unique_ptr<ParsedFile> instantiated = parse(path, text, parsing);
+  return instantiated->errors().empty() ? std::move(instantiated) : std::move(file);
+}
+
+void printErrors(const ParsedFile &file, raw_ostream &log) {
+  for (const ParseDiagnostic &error : file.errors()) {
+    log << error.file;
+    if (error.line)
+      log << ":" << error.line << ":" << error.column;
+    log << (error.isNote ? ": note: " : ": error: ") << error.message << "\n";
+  }
+}
+
+Machine::Outcome execute(const Executable &executable, Arguments &arguments, raw_ostream &log) {
+  Launch setUp = arguments.launch;
+  setUp.entry = executable.initialize;
+  setUp.geometry = {};
+  setUp.serial = setUp.initializing = true;
+  for (const Launch *launch : {&setUp, &arguments.launch}) {
+    Machine::Outcome outcome = Machine(*launch, executable.sites, arguments.data.memory, log).run();
+    if (outcome != Machine::Outcome::Clean)
+      return outcome;
+  }
+  return Machine::Outcome::Clean;
+}
+
+Expected<Status> runParsed(ParsedFile &file, const RunOptions &options, raw_ostream &results,
+                           raw_ostream &log) {
+  ShapeTable shapes(file.context());
+  Expected<Signature> signature = findKernel(file, options.kernel, shapes);
+  if (!signature)
+    return signature.takeError();
+  Expected<Executable> executable = compile(file, *signature, options.parse.target.language);
+  if (!executable)
+    return executable.takeError();
+  for (uint64_t seed : options.seeds) {
+    Arguments arguments(*signature, *executable, options, shapes);
+    if (options.printVariables) {
+      arguments.printVariables(results);
+      break;
+    }
+    if (Error error = arguments.bind())
+      return error;
+    arguments.launch.seed = seed;
+    Machine::Outcome outcome = execute(*executable, arguments, log);
+    // What a race did to the results is worth seeing.
+    if (outcome != Machine::Outcome::Stopped)
+      if (Error error = arguments.printResults(results))
+        return error;
+    if (outcome != Machine::Outcome::Clean)
+      return Status::Defect;
+  }
+  return Status::Clean;
+}
+
+} // namespace
+
+Status run(StringRef path, StringRef text, const RunOptions &options, raw_ostream &results,
+           raw_ostream &log) {
+  std::unique_ptr<ParsedFile> file = parseForRunning(path, text, options);
+  if (!file->errors().empty()) {
+    printErrors(*file, log);
+    return Status::Defect;
+  }
+  Expected<Status> status = runParsed(*file, options, results, log);
+  if (status)
+    return *status;
+  log << "kerf-run: error: " << toString(status.takeError()) << "\n";
+  return Status::BadUsage;
+}
+
+} // namespace kerf::runner

@@ -1,0 +1,137 @@
+#include "Signature.h"
+#include "kerf/Frontend/Frontend.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace kerf::runner {
+namespace {
+
+/// Enough for any vector.
+constexpr uint64_t frameAlignment = 16;
+
+const AnnotateAttr *findAnnotation(const Decl &decl, StringRef name) {
+  for (const auto *annotation : decl.specific_attrs<AnnotateAttr>())
+    if (annotation->getAnnotation() == name)
+      return annotation;
+  return nullptr;
+}
+
+struct Contents {
+  llvm::SetVector<FunctionDecl *> kernels;
+  llvm::SetVector<VarDecl *> variables;
+
+  void add(Decl *decl) {
+    if (decl->isInvalidDecl() ||
+        decl->getASTContext().getSourceManager().isInSystemHeader(decl->getLocation()))
+      return;
+    if (isa<NamespaceDecl, LinkageSpecDecl>(decl)) {
+      for (Decl *member : cast<DeclContext>(decl)->decls())
+        add(member);
+    } else if (auto *function = dyn_cast<FunctionDecl>(decl)) {
+      if (isKernel(*function) && !function->isTemplated() && function->getDefinition())
+        kernels.insert(function->getDefinition());
+    } else if (auto *variable = dyn_cast<VarDecl>(decl)) {
+      if (findAnnotation(*variable, "msl.function_constant") ||
+          (!variable->getType().isConstQualified() && variable->getDefinition() == variable &&
+           (variable->hasAttr<CUDADeviceAttr>() || variable->hasAttr<CUDAConstantAttr>()) &&
+           !variable->hasAttr<CUDASharedAttr>()))
+        variables.insert(variable);
+    }
+  }
+};
+
+/// The names that select a kernel, the best first.
+std::vector<std::string> namesOf(const FunctionDecl &kernel) {
+  std::vector<std::string> names;
+  if (const AnnotateAttr *host = findAnnotation(kernel, "msl.host_name"); host && host->args_size())
+    if (const auto *text =
+            dyn_cast<clang::StringLiteral>(host->args_begin()[0]->IgnoreParenCasts()))
+      names.push_back(text->getString().str());
+  for (bool qualified : {true, false}) {
+    llvm::raw_string_ostream name(names.emplace_back());
+    kernel.getNameForDiagnostic(name, kernel.getASTContext().getPrintingPolicy(), qualified);
+  }
+  names.push_back(kernel.getNameAsString());
+  return names;
+}
+
+/// Makes `sum<float, 4>` and `sum_float_4` the same.
+std::string wordsOf(StringRef name) {
+  SmallVector<StringRef> words;
+  llvm::SplitString(name, words, "<>,:_ ");
+  return llvm::join(words, "_");
+}
+
+Expected<FunctionDecl *> choose(ArrayRef<FunctionDecl *> kernels, StringRef wanted) {
+  auto named = [&](auto matches) {
+    return llvm::filter_to_vector(
+        kernels, [&](FunctionDecl *kernel) { return llvm::any_of(namesOf(*kernel), matches); });
+  };
+  SmallVector<FunctionDecl *> found = named([&](StringRef name) { return name == wanted; });
+  if (wanted.empty())
+    // A coarsened twin runs only if it is asked for.
+    found = llvm::filter_to_vector(kernels, [](FunctionDecl *kernel) {
+      return kernel->param_empty() || kernel->parameters().back()->getName() != "kerf_grid";
+    });
+  else if (found.empty())
+    found = named([&](StringRef name) { return wordsOf(name) == wordsOf(wanted); });
+  if (found.size() == 1)
+    return found.front();
+  if (kernels.empty())
+    return llvm::createStringError("the file has no kernel; name a template as --kernel='NAME<T>'");
+  std::string problem = "several kernels fit";
+  if (found.empty())
+    problem = ("there is no kernel '" + wanted + "'").str();
+  auto names =
+      llvm::map_to_vector(kernels, [](FunctionDecl *kernel) { return namesOf(*kernel).front(); });
+  return llvm::createStringError(problem + "; give --kernel one of: " + llvm::join(names, ", "));
+}
+
+/// Instantiates the classes that `type` leads to. Sema has not, if the kernel never looks inside.
+void complete(QualType type, Sema &sema, SourceLocation location) {
+  while (!type->getPointeeType().isNull())
+    type = type->getPointeeType();
+  (void)sema.isCompleteType(location, type);
+}
+
+} // namespace
+
+bool isKernel(const FunctionDecl &function) {
+  return function.hasAttr<CUDAGlobalAttr>() || findAnnotation(function, "msl.kernel");
+}
+
+Expected<Signature> findKernel(ParsedFile &file, StringRef name, ShapeTable &shapes) {
+  Contents contents;
+  for (Decl *decl : file.definitions())
+    contents.add(decl);
+  Expected<FunctionDecl *> kernel = choose(contents.kernels.getArrayRef(), name);
+  if (!kernel)
+    return kernel.takeError();
+
+  Signature signature = {.kernel = *kernel};
+  for (const ParmVarDecl *parameter : signature.kernel->parameters()) {
+    complete(parameter->getType(), file.compiler().getSema(), parameter->getLocation());
+    const Shape &shape = shapes.of(parameter->getType());
+    signature.parameters.push_back({parameter->getName().str(), signature.frameSize, &shape});
+    signature.frameSize += llvm::alignTo(shape.size, frameAlignment);
+    std::vector<StringRef> &attributes = signature.attributes.emplace_back();
+    for (const auto *annotation : parameter->specific_attrs<AnnotateAttr>())
+      attributes.push_back(annotation->getAnnotation().split('.').second);
+  }
+  for (VarDecl *variable : contents.variables)
+    signature.variables.push_back(
+        {variable, variable->getName().str(), &shapes.of(variable->getType()),
+         !variable->getType().isConstQualified() && !variable->hasAttr<CUDAConstantAttr>()});
+  return signature;
+}
+
+} // namespace kerf::runner

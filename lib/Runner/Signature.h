@@ -1,0 +1,45 @@
+// Finds a kernel in a parsed file, and lists what it must be given.
+
+#ifndef KERF_LIB_RUNNER_SIGNATURE_H
+#define KERF_LIB_RUNNER_SIGNATURE_H
+
+#include "Shape.h"
+#include "llvm/Support/Error.h"
+
+namespace clang {
+class FunctionDecl;
+class VarDecl;
+} // namespace clang
+
+namespace kerf {
+class ParsedFile;
+} // namespace kerf
+
+namespace kerf::runner {
+
+/// A `__device__` or `__constant__` variable, or a function constant.
+struct Variable {
+  clang::VarDecl *declaration;
+  std::string name;
+  const Shape *shape;
+  bool writable;
+};
+
+struct Signature {
+  clang::FunctionDecl *kernel = nullptr;
+  /// Laid out as a frame, in which a reference is a pointer.
+  std::vector<Field> parameters;
+  uint64_t frameSize = 0;
+  /// The names of each parameter's MSL attributes.
+  std::vector<std::vector<llvm::StringRef>> attributes;
+  std::vector<Variable> variables;
+};
+
+bool isKernel(const clang::FunctionDecl &function);
+
+/// An empty `name` means the only kernel.
+llvm::Expected<Signature> findKernel(ParsedFile &file, llvm::StringRef name, ShapeTable &shapes);
+
+} // namespace kerf::runner
+
+#endif // KERF_LIB_RUNNER_SIGNATURE_H

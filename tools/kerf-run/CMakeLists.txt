@@ -1,0 +1,1 @@
+kerf_add_tool(kerf-run KerfRunner)
