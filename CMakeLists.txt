@@ -4,6 +4,8 @@ project(Kerf VERSION 0.1.0 LANGUAGES C CXX
 
 option(KERF_BUILD_TESTS "Build kerf's tests" ${PROJECT_IS_TOP_LEVEL})
 option(KERF_WERROR "Treat warnings in kerf's own code as errors" OFF)
+option(KERF_INSTALL "Add kerf's install rules and packages" ${PROJECT_IS_TOP_LEVEL})
+set(KERF_SANITIZE "" CACHE STRING "Sanitizers for kerf's own code, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -16,6 +18,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# An installed tool finds LLVM's libraries where the build did.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Components.cmake)
@@ -24,6 +28,17 @@ kerf_add_subdirectories(include/kerf)
 kerf_add_subdirectories(lib)
 add_subdirectory(passes)
 kerf_add_subdirectories(tools)
+
+add_executable(Kerf::kerf ALIAS kerf)
+add_library(Kerf::Driver ALIAS KerfDriver)
+include(cmake/KerfKernels.cmake)
+
+if(KERF_INSTALL)
+  include(cmake/Install.cmake)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+  # A project that fetches kerf builds only the parts that it uses.
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL TRUE)
+endif()
 if(KERF_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

@@ -15,10 +15,16 @@ endfunction()
 function(kerf_configure_target target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_include_directories(${target} SYSTEM PUBLIC
-    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> ${LLVM_INCLUDE_DIRS})
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS}>")
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-unused-parameter
     -Wno-missing-field-initializers -fno-exceptions $<$<BOOL:${KERF_WERROR}>:-Werror>)
+  if(KERF_SANITIZE)
+    target_compile_options(${target} PRIVATE -fsanitize=${KERF_SANITIZE} -fno-sanitize=vptr
+      -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(${target} PUBLIC -fsanitize=${KERF_SANITIZE})
+  endif()
   add_dependencies(${target} KerfGenerated)
+  set_property(GLOBAL APPEND PROPERTY KERF_TARGETS ${target})
 endfunction()
 
 # kerf_add_library(NAME DEPENDENCY...)

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import lit.formats
 
@@ -15,19 +17,30 @@ config.test_exec_root = os.path.join(config.kerf_build, "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.kerf_build, "bin"), config.llvm_tools, os.environ["PATH"]]
 )
+# LLVM's libraries are not instrumented, so they do not undo what its headers poison.
+config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:detect_container_overflow=0"
 
 tools = os.path.join(config.test_source_root, "tools")
 config.substitutions += [
     ("%plugin", os.path.join(config.kerf_build, "lib", "KerfPlugin.so")),
     ("%differential", f"{config.python} {tools}/differential.py"),
+    ("%run_doc", f"{config.python} {tools}/run_doc.py"),
+    ("%status", f"sh {tools}/status.sh"),
     ("%tools", tools),
     ("%python", config.python),
     ("%cmake", config.cmake),
+    ("%ctest", os.path.join(os.path.dirname(config.cmake), "ctest")),
+    ("%cxx", config.cxx),
     ("%root", config.kerf_source),
     ("%build", config.kerf_build),
 ]
 
-if shutil.which("nvcc"):
-    config.available_features.add("nvcc")
-if shutil.which("xcrun"):
-    config.available_features.add("xcrun")
+for program in ["nvcc", "xcrun", "dpkg-shlibdeps"]:
+    if shutil.which(program):
+        config.available_features.add(program)
+if sys.platform == "linux":
+    config.available_features.add("linux")
+if config.sanitizers:
+    config.available_features.add("sanitizers")
+if shutil.which("nvidia-smi") and subprocess.call(["nvidia-smi"], stdout=subprocess.DEVNULL) == 0:
+    config.available_features.add("gpu")

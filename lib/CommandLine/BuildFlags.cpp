@@ -123,7 +123,8 @@ void CommandReader::apply(Kind kind, StringRef value) {
   case Kind::Architecture:
     // `native` and `all` name no number, and leave the default.
     value.consume_front("arch=");
-    if (auto number = llvm::expectedToOptional(parseArchitecture(value.split(',').first)))
+    if (auto number =
+            llvm::expectedToOptional(parseArchitecture(value.split(',').first.split('-').first)))
       options.sm = *(oldestArchitecture = std::min(*number, oldestArchitecture.value_or(*number)));
     break;
   case Kind::Language:
@@ -174,16 +175,40 @@ void CommandReader::read(ArrayRef<std::string> words) {
   }
 }
 
+/// Reads a compile_flags.txt: one argument on each line, for every file.
+static Expected<BuildFlags::Flags> readFlagsFile(StringRef file) {
+  Expected<std::string> text = readFile(file);
+  if (!text)
+    return text.takeError();
+  std::vector<std::string> words;
+  for (StringRef line : llvm::split(*text, '\n'))
+    if (!line.trim().empty())
+      words.push_back(line.trim().str());
+  std::string real = realPath(file);
+  CommandReader reader{path::parent_path(real), /*takesLists=*/false};
+  reader.read(words);
+  return std::move(reader.flags);
+}
+
 Expected<BuildFlags> BuildFlags::load(StringRef given) {
-  std::string file =
-      llvm::sys::fs::is_regular_file(given) ? given.str() : resolve(given, "compile_commands.json");
+  std::string file = given.str();
+  if (!llvm::sys::fs::is_regular_file(file)) {
+    file += "/compile_commands.json";
+    if (!llvm::sys::fs::exists(file) && llvm::sys::fs::exists(given + "/compile_flags.txt"))
+      file = (given + "/compile_flags.txt").str();
+  }
+  BuildFlags build;
+  if (path::extension(file) == ".txt") {
+    if (Error error = readFlagsFile(file).moveInto(build.common))
+      return error;
+    return build;
+  }
   std::string problem;
   auto database = clang::tooling::JSONCompilationDatabase::loadFromFile(
       file, problem, clang::tooling::JSONCommandLineSyntax::AutoDetect);
   if (!database)
     return failure("cannot read '" + file + "': " + problem +
                    " (CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)");
-  BuildFlags build;
   for (const clang::tooling::CompileCommand &command : database->getAllCompileCommands()) {
     // The compiler may come after a launcher such as ccache.
     bool isNvcc = llvm::any_of(ArrayRef(command.CommandLine).take_front(2),
@@ -214,6 +239,6 @@ BuildFlags::Flags BuildFlags::flagsFor(StringRef file) const {
   };
   auto nearest = std::ranges::max_element(entries, {}, nearness);
   if (nearest == entries.end())
-    return {};
+    return common;
   return {nearest->flags.options, nearest->file == real ? nearest->flags.input : std::nullopt};
 }

@@ -10,7 +10,7 @@ namespace kerf::cli {
 
 class BuildFlags {
 public:
-  /// `path` is the database or its folder.
+  /// `path` is a compile_commands.json, a list of flags like compile_flags.txt, or their folder.
   static Expected<BuildFlags> load(StringRef path);
 
   /// The files that the build compiles as CUDA or MSL.
@@ -33,6 +33,7 @@ private:
     bool hasKernels() const;
   };
   std::vector<Entry> entries;
+  Flags common;
 };
 
 } // namespace kerf::cli

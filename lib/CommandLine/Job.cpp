@@ -14,7 +14,9 @@ class JobRunner {
 public:
   JobRunner(const Command &command, StringRef path, const Edits &earlier)
       : command(command), path(path), earlier(earlier), options(command.options) {
-    job.file = path == standardStream ? "<stdin>" : path.str();
+    // Clang would take a leading dash for an option.
+    job.file =
+        path == standardStream ? "<stdin>" : (path.starts_with("-") ? "./" : "") + path.str();
   }
 
   Job run(const BuildFlags &build);
