@@ -13,7 +13,6 @@
 #include "llvm/Transforms/IPO/GlobalDCE.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/Cloning.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -30,6 +29,20 @@ constexpr unsigned inliningBudget = 200'000;
 void removeUnreachable(Module &module) {
   ModuleAnalysisManager unused;
   GlobalDCEPass().run(module, unused);
+}
+
+/// MSL's attributes reach the IR as annotations, whose strings are never emitted.
+void removeAnnotations(Module &module) {
+  for (Function &function : module) {
+    if (!is_contained({Intrinsic::var_annotation, Intrinsic::ptr_annotation},
+                      function.getIntrinsicID()))
+      continue;
+    for (User *user : make_early_inc_range(function.users())) {
+      if (!user->use_empty())
+        user->replaceAllUsesWith(user->getOperand(0));
+      cast<Instruction>(user)->eraseFromParent();
+    }
+  }
 }
 
 void addInitializer(Module &module) {
@@ -113,6 +126,7 @@ void adaptToHost(Module &module, const Triple &triple, const DataLayout &layout)
   module.setTargetTriple(triple);
   module.setDataLayout(layout);
   module.setModuleInlineAsm("");
+  removeAnnotations(module);
   addInitializer(module);
   for (GlobalVariable &variable : make_early_inc_range(module.globals()))
     if (variable.getName().starts_with("llvm."))
