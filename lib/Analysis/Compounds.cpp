@@ -119,7 +119,7 @@ void Judge::findWinners() {
     }
     if (!contest || isAllowedAt(*contest, Diag::DataRace) || !prover.collisions(*contest, *contest))
       continue;
-    unsigned pairings = prover.collisions(store, store, AnyBlock, true);
+    unsigned pairings = prover.collisions(store, store, AnyBlock, {true, true});
     std::optional<Witness> witness =
         pairings ? witnesses.findRace(store, store, {pairings, true, true}) : std::nullopt;
     // Where one key picks both places, any two threads with equal keys are a witness.

@@ -70,16 +70,23 @@ static bool storesValues(const Event &first, const Event &second) {
 unsigned Judge::refine(const Event &first, const Event &second, unsigned pairings) {
   if (first.rewritesVector != second.rewritesVector)
     return 0;
-  bool unequalValues = storesValues(first, second);
-  if (unequalValues)
-    pairings = prover.collisions(first, second, pairings, true);
+  ProofOptions options{.allGuards = true, .unequalValues = storesValues(first, second)};
+  pairings = prover.collisions(first, second, pairings, options);
   if (!pairings || llvm::all_of(model.launch.block, [](int64_t extent) { return extent; }))
     return pairings;
-  Term implied = witnesses.scenarios().impliedBlock(first.buffer);
-  if (!implied || prover.collisions(first, second, pairings, unequalValues, implied))
+  options.given = witnesses.scenarios().impliedBlock(first.buffer);
+  if (!options.given || prover.collisions(first, second, pairings, options))
     return pairings;
-  if (!std::exchange(assumedBlock, true))
-    reportAssumedBlock(first, witnesses.scenarios().tileOf(first.buffer));
+  const Triple &tile = witnesses.scenarios().tileOf(first.buffer);
+  bool isNews = false;
+  for (auto [assumed, extent] : llvm::zip(result.assumedBlock, tile)) {
+    if (extent && (!assumed || extent < assumed)) {
+      assumed = extent;
+      isNews = true;
+    }
+  }
+  if (isNews)
+    reportAssumedBlock(first, tile);
   return 0;
 }
 
@@ -195,7 +202,8 @@ void Judge::checkSingleBlock() {
     isRead[event.buffer] = isRead[event.buffer] || event.kind != AccessKind::Write;
   for (const Event &event : model.events) {
     const Buffer &buffer = model.buffers[event.buffer];
-    if (!event.writes() || event.isAtomic() || isPromoted(event) || !isRead[event.buffer] ||
+    if (!event.writes() || event.isAtomic() ||
+        (event.update && collisions.contains(*event.update)) || !isRead[event.buffer] ||
         event.kind == AccessKind::Opaque || buffer.space == Space::Threadgroup)
       continue;
     result.findings.push_back(
@@ -204,6 +212,7 @@ void Judge::checkSingleBlock() {
                       "' does not read its block's index, so it is taken to run as one block; more "
                       "blocks would race on '" +
                       buffer.name + "'"));
+    result.assumesSingleBlock = true;
     return;
   }
 }

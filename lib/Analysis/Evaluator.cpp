@@ -9,13 +9,6 @@ using namespace kerf::races;
 static constexpr int64_t maxRounds = 256, maxDataRounds = 2;
 static constexpr unsigned maxNesting = 600;
 
-int64_t races::mixHash(int64_t seed, int64_t value) {
-  constexpr uint64_t odd = 0x9e3779b97f4a7c15;
-  uint64_t bits = (llvm::rotl<uint64_t>(seed, 23) ^ value) * odd + odd;
-  bits = (bits ^ bits >> 29) * odd;
-  return static_cast<int64_t>(bits ^ bits >> 32);
-}
-
 void Evaluator::setThread(const ThreadId &id) {
   self = id;
   varying.clear();

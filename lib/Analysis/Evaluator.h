@@ -33,8 +33,6 @@ struct Sample {
   bool is(int64_t number) const { return isExact() && value == number; }
 };
 
-int64_t mixHash(int64_t seed, int64_t value);
-
 class Evaluator {
 public:
   /// Each term that is evaluated takes one from `stepsLeft`.

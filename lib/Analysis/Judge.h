@@ -75,7 +75,6 @@ private:
   /// The ops at which a race has been reported.
   llvm::DenseSet<Operation *> blamed;
   unsigned errors = 0;
-  bool assumedBlock = false;
 };
 
 /// Marks as atomic the reads that only serve an atomic, and narrows an atomic on the word around a

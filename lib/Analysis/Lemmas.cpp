@@ -29,6 +29,7 @@ private:
   void defineSite(Term atom);
   void relate(Term first, Term second);
   void relateTickets(Term first, Term second);
+  void relateRising(Term earlier, Term later);
   void relateProducts(Term first, Term second);
   void relateXors(Term first, Term second);
   void noteDigits(Term polynomial);
@@ -237,7 +238,7 @@ Term Poser::instantiate(Term atom, Term term, Term lastRound) {
 }
 
 void Poser::defineSite(Term atom) {
-  const Site site = model.sites[atom->value];
+  const Site &site = model.sites[atom->value];
   if (site.perWarp)
     return;
   if (atom->is(Kind::Trips)) {
@@ -270,7 +271,8 @@ void Poser::relate(Term first, Term second) {
     problem.digits.insert(terms.sub(first, second));
     return;
   }
-  if (first->arguments.size() != second->arguments.size())
+  bool isData = first->kind >= Kind::Load && first->kind <= Kind::Function;
+  if (first->arguments.size() != second->arguments.size() || (isData && !inCore))
     return;
   if (first->is(Kind::Div) || first->is(Kind::Mod)) {
     Term divisor = first->arguments[1];
@@ -284,21 +286,22 @@ void Poser::relate(Term first, Term second) {
   }
   if (first->is(Kind::BitXor))
     relateXors(first, second);
-  for (auto [earlier, later] : {std::pair(first, second), std::pair(second, first)}) {
-    Term isEarlier = terms.less(earlier->arguments.back(), later->arguments.back());
-    if (first->is(Kind::Pow2))
-      state(implies(terms.all({isEarlier, terms.nonNegative(earlier->arguments[0])}),
-                    terms.atMost(terms.mul(earlier, 2), later)));
-    if (!first->is(Kind::Carried))
-      continue;
-    if (const Site site = model.sites[first->value]; site.rises && !site.perWarp)
-      state(terms.any({anyArgumentDiffers(first, second, first->arguments.size() - 1),
-                       implies(isEarlier, terms.atMost(instantiate(earlier, site.next), later))}));
+  if (first->is(Kind::Pow2) || first->is(Kind::Carried)) {
+    relateRising(first, second);
+    relateRising(second, first);
   }
-  bool isData = first->kind >= Kind::Load && first->kind <= Kind::Function;
-  if (inCore || !isData)
-    state(terms.any(
-        {anyArgumentDiffers(first, second, first->arguments.size()), terms.equal(first, second)}));
+  if (Term differ = anyArgumentDiffers(first, second, first->arguments.size()); !differ->equals(1))
+    state(terms.any({differ, terms.equal(first, second)}));
+}
+
+void Poser::relateRising(Term earlier, Term later) {
+  Term isEarlier = terms.less(earlier->arguments.back(), later->arguments.back());
+  if (earlier->is(Kind::Pow2))
+    state(implies(terms.all({isEarlier, terms.nonNegative(earlier->arguments[0])}),
+                  terms.atMost(terms.mul(earlier, 2), later)));
+  else if (const Site &site = model.sites[earlier->value]; site.rises && !site.perWarp)
+    state(terms.any({anyArgumentDiffers(earlier, later, earlier->arguments.size() - 1),
+                     implies(isEarlier, terms.atMost(instantiate(earlier, site.next), later))}));
 }
 
 /// Where `b * n + t` is equal for two threads, `b` is too, however that came about.

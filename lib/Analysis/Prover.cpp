@@ -90,7 +90,7 @@ Term Prover::contextOf(const Event &event, const Event &other) {
 }
 
 bool Prover::rulesOut(const Event &first, const Event &second, Pairing pairing,
-                      unsigned equalRounds, Term extra, bool unequalValues, Term given) {
+                      unsigned equalRounds, Term extra, const ProofOptions &options) {
   auto theirs = [&](Term term) { return mirror(term, pairing, equalRounds); };
   SmallVector<Term> core{extra, terms.equal(first.phase.grid, theirs(second.phase.grid))};
   if (pairing == SameBlock) {
@@ -112,23 +112,27 @@ bool Prover::rulesOut(const Event &first, const Event &second, Pairing pairing,
     Term gap = terms.sub(mine.offset, theirs(other.offset));
     core.push_back(terms.less(gap, terms.constant(other.size)));
     core.push_back(terms.less(terms.constant(-mine.size), gap));
-    if (unequalValues && mine.size == other.size)
+    if (options.unequalValues && mine.size == other.size)
       core.push_back(
           terms.any({terms.differ(first.value, theirs(second.value)), terms.nonZero(gap)}));
   }
   Term problem = terms.all(core);
-  return problem->equals(0) ||
-         refutes(problem, terms.all({contextOf(first, second), given,
-                                     theirs(terms.all({contextOf(second, first), given}))}));
+  if (problem->equals(0))
+    return true;
+  Term given = options.given ? options.given : terms.truth(true);
+  Term context = terms.all({contextOf(first, second), given, theirs(contextOf(second, first))});
+  SmallVector<Term> conditions = conjunctsOf(context);
+  if (!options.allGuards && !problem->has(OnData | Vague))
+    llvm::erase_if(conditions, [](Term term) { return term->has(OnData | Vague); });
+  return refutes(problem, terms.all(conditions));
 }
 
 unsigned Prover::collisions(const Event &first, const Event &second, unsigned pairings,
-                            bool unequalValues, Term given) {
+                            ProofOptions options) {
   Term always = terms.truth(true);
-  given = given ? given : always;
   if (model.buffers[first.buffer].space == Space::Threadgroup)
     pairings &= ~OtherBlock;
-  if (pairings & OtherBlock && rulesOut(first, second, OtherBlock, 0, always, unequalValues, given))
+  if (pairings & OtherBlock && rulesOut(first, second, OtherBlock, 0, always, options))
     pairings &= ~OtherBlock;
   if (!(pairings & SameBlock))
     return pairings;
@@ -141,7 +145,7 @@ unsigned Prover::collisions(const Event &first, const Event &second, unsigned pa
                     model.loops[first.loops[depth]].hasBarrier;
     Term round = terms.round(depth);
     Term extra = isCommon ? terms.differ(round, mirror(round, SameBlock, depth)) : always;
-    if (!rulesOut(first, second, SameBlock, depth, extra, unequalValues, given))
+    if (!rulesOut(first, second, SameBlock, depth, extra, options))
       return pairings;
     if (!isCommon)
       return pairings & ~SameBlock;

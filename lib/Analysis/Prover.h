@@ -10,14 +10,22 @@ namespace kerf::races {
 /// Where the two threads of a pair are. A set of these is their sum.
 enum Pairing : unsigned { SameBlock = 1, OtherBlock = 2, AnyBlock = SameBlock | OtherBlock };
 
+struct ProofOptions {
+  /// Use the guards on data even if the addresses do not depend on any.
+  bool allGuards = false;
+  /// Stores of one value do not collide.
+  bool unequalValues = false;
+  /// Holds for both threads.
+  Term given = nullptr;
+};
+
 class Prover {
 public:
   explicit Prover(Model &model);
 
-  /// Those of `pairings` in which a collision was not ruled out. `given` holds for both threads.
-  /// With `unequalValues`, stores of one value do not collide.
+  /// Those of `pairings` in which a collision was not ruled out.
   unsigned collisions(const Event &first, const Event &second, unsigned pairings = AnyBlock,
-                      bool unequalValues = false, Term given = nullptr);
+                      ProofOptions options = {});
   /// Whether the threads of a block that are in equal rounds agree on `condition`.
   bool isUniform(Term condition, Term facts);
   bool isContradiction(Term predicate) { return refutes(predicate, terms.truth(true)); }
@@ -31,7 +39,7 @@ public:
 private:
   bool refutes(Term core, Term context);
   bool rulesOut(const Event &first, const Event &second, Pairing pairing, unsigned equalRounds,
-                Term extra, bool unequalValues, Term given);
+                Term extra, const ProofOptions &options);
   Term contextOf(const Event &event, const Event &other);
   /// The term as the second thread has it, whose outermost `equalRounds` rounds are the first's.
   Term mirror(Term term, Pairing pairing, unsigned equalRounds);

@@ -69,6 +69,22 @@ Term Terms::mod(Term dividend, Term divisor) {
   return atom(Kind::Mod, 0, {rest, divisor}, range);
 }
 
+Term Terms::recombine(Term term) {
+  Polynomial polynomial(term);
+  for (auto [part, weight] : polynomial.parts) {
+    for (Term factor : factorsOf(part)) {
+      if (!factor->is(Kind::Mod))
+        continue;
+      Term dividend = factor->arguments[0], divisor = factor->arguments[1];
+      auto [scale, rest] = factorOut(term, factor);
+      Term others = sub(rest, mul(scale, mul(divisor, div(dividend, divisor))));
+      if (Polynomial(others).parts.size() < Polynomial(rest).parts.size())
+        return recombine(add(others, mul(scale, dividend)));
+    }
+  }
+  return term;
+}
+
 Term Terms::pow2(Term exponent) {
   constexpr int64_t largest = 60;
   auto power = [&](int64_t bits) {

@@ -1,7 +1,6 @@
 // Interning, taking apart and rebuilding terms, and the normal form of sums and products.
 
 #include "Terms.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/MathExtras.h"
@@ -36,15 +35,21 @@ Range Range::operator*(Range other) const {
   return {least, greatest};
 }
 
-void Node::Profile(llvm::FoldingSetNodeID &key) const {
-  key.AddInteger(static_cast<unsigned>(kind) | ownTraits << 8);
-  key.AddInteger(value);
-  key.AddInteger(range.low);
-  key.AddInteger(range.high);
-  for (Term argument : arguments)
-    key.AddInteger(argument->id);
-  for (int64_t weight : weights)
-    key.AddInteger(weight);
+int64_t kerf::races::mixHash(int64_t seed, int64_t value) {
+  constexpr uint64_t odd = 0x9e3779b97f4a7c15;
+  uint64_t bits = (llvm::rotl<uint64_t>(seed, 23) ^ value) * odd + odd;
+  bits = (bits ^ bits >> 29) * odd;
+  return static_cast<int64_t>(bits ^ bits >> 32);
+}
+
+bool Terms::Structurally::isEqual(Term left, Term right) {
+  auto isNode = [](Term term) { return term != getEmptyKey() && term != getTombstoneKey(); };
+  if (!isNode(left) || !isNode(right))
+    return left == right;
+  return left->hash == right->hash && left->kind == right->kind && left->value == right->value &&
+         left->ownTraits == right->ownTraits && left->range.low == right->range.low &&
+         left->range.high == right->range.high && left->arguments == right->arguments &&
+         left->weights == right->weights;
 }
 
 Polynomial::Polynomial(Term term) {
@@ -107,11 +112,14 @@ void kerf::races::visitTerms(ArrayRef<Term> roots, llvm::function_ref<bool(Term)
 }
 
 Term Terms::intern(Node node) {
-  llvm::FoldingSetNodeID key;
-  node.Profile(key);
-  void *position = nullptr;
-  if (Node *known = nodes.FindNodeOrInsertPos(key, position))
-    return known;
+  int64_t hash = mixHash(static_cast<int64_t>(node.kind), node.value);
+  for (Term argument : node.arguments)
+    hash = mixHash(hash, argument->id);
+  for (int64_t weight : node.weights)
+    hash = mixHash(hash, weight);
+  node.hash = hash;
+  if (auto known = nodes.find(&node); known != nodes.end())
+    return *known;
 
   for (Term argument : node.arguments) {
     node.traits |= argument->traits;
@@ -130,14 +138,15 @@ Term Terms::intern(Node node) {
   node.weights = node.weights.copy(memory);
   node.id = nodes.size();
   auto *stored = new (memory) Node(node);
-  nodes.InsertNode(stored, position);
+  nodes.insert(stored);
   return stored;
 }
 
 Term Terms::constant(int64_t value) {
   if (!isFinite(value))
     return atom(Kind::Function, value, {}, {}, Signed);
-  return intern({.value = value, .range = {value, value}});
+  Term &known = constants[value];
+  return known ? known : known = intern({.value = value, .range = {value, value}});
 }
 
 Term Terms::atom(Kind kind, int64_t value, ArrayRef<Term> arguments, Range range, unsigned traits) {
@@ -187,12 +196,13 @@ Term Terms::sum(Polynomial polynomial) {
                  .range = range});
 }
 
-Term Terms::add(Term left, Term right) {
-  if (left->equals(0) || right->equals(0))
-    return left->equals(0) ? right : left;
+Term Terms::combine(Term left, Term right, int64_t sign, int64_t shift) {
+  if (right->equals(0) && shift == 0)
+    return left;
   Polynomial result(left), other(right);
-  result.constant += other.constant;
-  result.parts.append(other.parts);
+  result.constant += sign * other.constant + shift;
+  for (auto [part, weight] : other.parts)
+    result.parts.emplace_back(part, sign * weight);
   return sum(std::move(result));
 }
 

@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/FoldingSet.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
@@ -112,7 +112,7 @@ enum Trait : unsigned {
 struct Node;
 using Term = const Node *;
 
-struct Node : llvm::FoldingSetNode {
+struct Node {
   Kind kind = Kind::Constant;
   int64_t value = 0;
   ArrayRef<Term> arguments;
@@ -124,7 +124,7 @@ struct Node : llvm::FoldingSetNode {
   uint32_t rounds = 0;
   /// In order of creation, which makes normal forms the same from run to run.
   unsigned id = 0;
-  unsigned depth = 0;
+  unsigned depth = 0, hash = 0;
 
   bool is(Kind other) const { return kind == other; }
   bool has(unsigned trait) const { return traits & trait; }
@@ -136,7 +136,6 @@ struct Node : llvm::FoldingSetNode {
   bool dependsOnRound(unsigned loopDepth) const { return rounds >> loopDepth & 1; }
   /// Whether it is the same for all threads at all times, and known before the launch.
   bool isFixed() const { return !has(Varying | OnData | Vague) && !rounds; }
-  void Profile(llvm::FoldingSetNodeID &key) const; // NOLINT(readability-identifier-naming)
 };
 
 /// A term taken apart: a constant plus weighted atoms and products.
@@ -160,6 +159,9 @@ bool mayBeNegative(Term term);
 /// Visits each subterm once, and goes into those for which `visit` returns true.
 void visitTerms(ArrayRef<Term> roots, llvm::function_ref<bool(Term)> visit);
 
+/// Unlike LLVM's hashes, it is the same in every run and on every machine.
+int64_t mixHash(int64_t seed, int64_t value);
+
 /// Maps terms to their replacements, and remembers what it has rebuilt.
 using Substitution = llvm::DenseMap<Term, Term>;
 
@@ -174,9 +176,9 @@ public:
   Term undefined() { return atom(Kind::Undefined, 0, {}, {}, Vague); }
 
   Term sum(Polynomial polynomial);
-  Term add(Term left, Term right);
+  Term add(Term left, Term right) { return combine(left, right, 1, 0); }
   Term add(Term left, int64_t right) { return add(left, constant(right)); }
-  Term sub(Term left, Term right) { return add(left, mul(right, -1)); }
+  Term sub(Term left, Term right) { return combine(left, right, -1, 0); }
   Term mul(Term left, Term right);
   Term mul(Term left, int64_t right);
   /// For a positive divisor.
@@ -189,6 +191,8 @@ public:
   Term bitOr(Term left, Term right);
   Term bitXor(Term left, Term right);
   Term select(Term condition, Term whenTrue, Term whenFalse);
+  /// Puts together again what was taken apart, as in `i / n * n + i % n`.
+  Term recombine(Term term);
   /// `quotient` and `rest` such that `term` is `quotient * monomial + rest`.
   std::pair<Term, Term> factorOut(Term term, Term monomial);
 
@@ -202,7 +206,7 @@ public:
   Term equal(Term left, Term right) { return zero(sub(left, right)); }
   Term differ(Term left, Term right) { return nonZero(sub(left, right)); }
   Term atMost(Term left, Term right) { return nonNegative(sub(right, left)); }
-  Term less(Term left, Term right) { return nonNegative(add(sub(right, left), -1)); }
+  Term less(Term left, Term right) { return nonNegative(combine(right, left, -1, -1)); }
 
   Term substitute(Term term, Substitution &substitution);
   /// Says which term numbers the threads of a block, so that quotients of it are known to be the
@@ -210,7 +214,14 @@ public:
   void setFlatThread(Term term) { flatThread = term; }
 
 private:
+  struct Structurally : llvm::DenseMapInfo<Term> {
+    static unsigned getHashValue(Term term) { return term->hash; }
+    static bool isEqual(Term left, Term right);
+  };
+
   Term intern(Node node);
+  /// `left + sign * right + shift`.
+  Term combine(Term left, Term right, int64_t sign, int64_t shift);
   Term product(ArrayRef<Term> factors);
   Term connect(Kind kind, ArrayRef<Term> predicates);
   Term rebuild(Term term, ArrayRef<Term> arguments);
@@ -218,7 +229,8 @@ private:
   std::pair<Term, Term> splitMultiples(Term dividend, Term divisor);
 
   llvm::BumpPtrAllocator memory;
-  llvm::FoldingSet<Node> nodes;
+  llvm::DenseSet<Term, Structurally> nodes;
+  llvm::DenseMap<int64_t, Term> constants;
   llvm::DenseMap<Term, Term> negations;
   Term flatThread = nullptr;
 };

@@ -220,7 +220,8 @@ static StringRef tableStem(StringRef name, bool offsetsOnly) {
 
 /// In a flattened table, an entry of the offsets picks a row just as a pointer would.
 Footprint Walker::footprintOf(const Pointee &target, int64_t size) {
-  Footprint footprint{SmallVector<Term, 1>(target.base->arguments), target.offset, size};
+  Footprint footprint{SmallVector<Term, 1>(target.base->arguments), terms.recombine(target.offset),
+                      size};
   StringRef stem = tableStem(model.buffers[target.base->value].name, false);
   if (stem.empty())
     return footprint;
@@ -234,7 +235,7 @@ Footprint Walker::footprintOf(const Pointee &target, int64_t size) {
     Footprint slot = footprintOf(slots[0], 0);
     footprint.rows.append(slot.rows);
     footprint.rows.push_back(slot.offset);
-    footprint.offset = terms.sub(target.offset, terms.mul(entry, weight));
+    footprint.offset = terms.sub(footprint.offset, terms.mul(entry, weight));
     footprint.flattened = true;
     break;
   }

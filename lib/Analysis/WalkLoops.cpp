@@ -56,15 +56,16 @@ bool Walker::walkRound(LoopOp op, std::vector<State> &exits, bool onlyIfCertain)
   return op.getKind() != LoopKind::Do || test();
 }
 
-/// Whether the loop scales a variable or shifts by one, so that its indices are linear only in each
-/// round by itself.
+/// Whether the loop scales a variable or makes powers of two, so that its indices are linear only
+/// in each round by itself.
 static bool isGeometric(LoopOp op) {
   auto scales = [](BinaryKind kind) {
     return llvm::is_contained({BinaryKind::Mul, BinaryKind::Div, BinaryKind::Shl, BinaryKind::Shr},
                               kind);
   };
-  auto isCounter = [](Value place) {
-    return isVariable(place) && valueType(place.getType()).isInteger();
+  auto isCounter = [&](Value place) {
+    return isVariable(place) && valueType(place.getType()).isInteger() &&
+           !op->isAncestor(place.getDefiningOp());
   };
   auto visit = [&](Operation *inner) {
     bool found = false;
@@ -74,7 +75,7 @@ static bool isGeometric(LoopOp op) {
       auto value = skipImplicitCasts(assign.getValue()).getDefiningOp<BinaryOp>();
       found = value && scales(value.getKind()) && isCounter(assign.getPlace());
     } else if (auto shift = dyn_cast<BinaryOp>(inner)) {
-      found = (shift.getKind() == BinaryKind::Shl || shift.getKind() == BinaryKind::Shr) &&
+      found = shift.getKind() == BinaryKind::Shl && constantInteger(shift.getLhs()) &&
               !constantInteger(shift.getRhs());
     }
     return found ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();

@@ -43,6 +43,11 @@ struct CheckRacesPass : impl::CheckRacesBase<CheckRacesPass> {
     for (const KernelRaces &races : getAnalysis<RaceAnalysis>().kernels(*mode)) {
       FuncOp kernel = races.kernel;
       kernel.raiseVerdict(Verdict::Clean);
+      mlir::Builder builder(module);
+      if (races.assumesSingleBlock)
+        kernel->setAttr("kerf.assumed_grid", builder.getDenseI64ArrayAttr({1, 1, 1}));
+      if (races.assumedBlock != decltype(races.assumedBlock){})
+        kernel->setAttr("kerf.assumed_block", builder.getDenseI64ArrayAttr(races.assumedBlock));
       for (const Finding &finding : races.findings) {
         reporter.report(finding.op, finding.diag, finding.text, finding.notes, finding.severity);
         kernel.raiseVerdict(verdictFor(finding));

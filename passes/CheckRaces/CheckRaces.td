@@ -6,7 +6,8 @@ def CheckRaces : Pass<"kerf-check-races", "::mlir::ModuleOp"> {
     Asks of each pair of accesses whether two threads can touch the same bytes with no barrier
     between them. Lost updates are left to `kerf-promote-atomics`, unless `promote` excludes them.
     Any other conflict is an error if two concrete threads show it, and otherwise a possible race.
-    The pass also finds barriers that some threads skip. It changes nothing but the verdicts.
+    The pass also finds barriers that some threads skip. It changes nothing but the verdicts,
+    and notes what they rest on in `kerf.assumed_grid` and `kerf.assumed_block`.
 
     ```cuda
     __global__ void smooth(float *a, int n) {

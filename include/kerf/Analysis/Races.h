@@ -48,6 +48,10 @@ struct KernelRaces {
   /// Without those that the mode or an `allow` comment leaves alone.
   std::vector<Promotion> promotions;
   std::vector<Finding> findings;
+  /// What the result rests on where no launch is known: a grid of one block, and upper limits on
+  /// the block's extents, with 0 for none.
+  bool assumesSingleBlock = false;
+  std::array<int64_t, 3> assumedBlock{};
 };
 
 /// An MLIR analysis of a module. A pass that changes nothing should preserve it for the next.
