@@ -89,7 +89,7 @@ KernelAccesses AccessFinder::accessesOf(FuncOp kernel) const {
                         .hasDivergentSync = hasDivergentSync(*model),
                         .hasUnanalysedParts = !model->gaps.empty() || model->isCutShort};
   result.hasBarriers =
-      llvm::any_of(model->synchronisations, [](const Point &point) { return point.op; });
+      llvm::any_of(model->synchronisations, std::mem_fn(&Synchronisation::isBlockBarrier));
   for (const Event &event : model->events) {
     if (event.rewritesVector)
       continue;

@@ -16,8 +16,8 @@ static bool hasAll(Term guard, ArrayRef<Term> conditions) {
 
 void Judge::checkBarriers() {
   std::vector<const Point *> points;
-  for (const Point &point : model.synchronisations)
-    if (point.op)
+  for (const Synchronisation &point : model.synchronisations)
+    if (point.isBlockBarrier)
       points.push_back(&point);
   size_t barriers = points.size();
   for (const Event &event : model.events)

@@ -92,7 +92,7 @@ const Event *Judge::contestOf(const Event &source, const Event &store, Term cond
       return part.first != source.found && model.mentions(condition, part.first);
     });
     if (rival.kind != AccessKind::Modify && rival.kind != AccessKind::AtomicModify &&
-        storesCompared && llvm::is_contained(conjunctsOf(rival.guard), condition))
+        storesCompared && rival.isGuardedBy(condition))
       return &rival;
   }
   return nullptr;

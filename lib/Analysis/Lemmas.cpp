@@ -54,7 +54,8 @@ private:
   bool inCore = true;
   llvm::DenseSet<Term> assumedPositive;
   llvm::DenseSet<std::pair<Term, Term>> radixLemmas;
-  SmallVector<Term> comparisons, fixedConditions;
+  SmallVector<Term> comparisons;
+  SmallVector<std::pair<Term, int64_t>> upperBounds;
   std::map<std::pair<Kind, int64_t>, SmallVector<Term>> families;
 };
 
@@ -141,19 +142,20 @@ void Poser::defineChoice(Term atom, Term condition, Term whenTrue, Term whenFals
                    terms.all({terms.negate(condition), terms.equal(atom, whenFalse)})}));
 }
 
-/// Whether the kernel's own conditions leave room for a value of at least `least`. Code under
-/// `if (stride == 0)` is not to be ruled out by an assumption.
+std::pair<Term, int64_t> races::upperBoundIn(Term condition) {
+  if (!condition->isFixed() || (!condition->is(Kind::Zero) && !condition->is(Kind::NonNegative)))
+    return {};
+  Polynomial compared(condition->arguments[0]);
+  auto [atom, weight] = compared.parts[0];
+  if (compared.parts.size() > 1 || (weight > 0 && condition->is(Kind::NonNegative)))
+    return {};
+  return {atom, -compared.constant / weight};
+}
+
+/// Code under `if (stride == 0)` is not to be ruled out by an assumption.
 bool Poser::admits(Term size, int64_t least) {
-  constexpr int64_t large = 1 << 20;
-  return llvm::all_of(fixedConditions, [&](Term condition) {
-    return llvm::any_of(ArrayRef{least, large},
-                        [&](int64_t value) {
-                          Substitution trial{{size, terms.constant(value)}};
-                          return !terms.substitute(condition, trial)->equals(0);
-                        }) ||
-           (condition->is(Kind::Zero) &&
-            terms.sub(size, condition->arguments[0])->range.low >= least);
-  });
+  return llvm::none_of(upperBounds,
+                       [&](auto bound) { return bound.first == size && bound.second < least; });
 }
 
 /// Sizes and strides are assumed to be positive.
@@ -310,8 +312,10 @@ void Poser::relateProducts(Term first, Term second) {
     if (radix->isIndex() || !llvm::is_contained(second->arguments, radix))
       continue;
     Term left = terms.factorOut(first, radix).first, right = terms.factorOut(second, radix).first;
-    if (left->isIndex() && left->kind == right->kind &&
-        (left->value - right->value) % mirrored == 0)
+    bool isPair = left->kind == right->kind && (left->value - right->value) % mirrored == 0;
+    bool isDivision = left->is(Kind::Div) || left->is(Kind::Mod);
+    if (isPair && (left->isIndex() ||
+                   (isDivision && !left->isFixed() && left->arguments[1] == right->arguments[1])))
       stateRadixLemma(radix, terms.sub(left, right));
   }
 }
@@ -484,8 +488,7 @@ void Poser::boundQuotients() {
 }
 
 Problem Poser::pose(Term core, Term context) {
-  llvm::copy_if(conjunctsOf(context), std::back_inserter(fixedConditions),
-                std::mem_fn(&Node::isFixed));
+  llvm::append_range(upperBounds, llvm::map_range(conjunctsOf(context), upperBoundIn));
   state(core);
   splitDigits(core, true);
   defineUnknowns();

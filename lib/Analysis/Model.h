@@ -43,8 +43,8 @@ Launch anyLaunch(FuncOp kernel, const mlir::SymbolTable &symbols);
 /// are ordered if their counts differ.
 struct Phase {
   Term warp = nullptr, block = nullptr, grid = nullptr;
-  /// What may be a barrier: `__syncwarp` on some lanes, and opaque code. It proves nothing, but no
-  /// error is claimed across it.
+  /// What may be a barrier: `__syncwarp` on some lanes, and opaque code. No error is claimed across
+  /// it.
   Term maybeWarp = nullptr, maybeGrid = nullptr;
   /// Block barriers, whether or not they order this memory.
   Term anyMemory = nullptr;
@@ -72,6 +72,18 @@ struct Point {
   Term guard = nullptr;
   /// What else holds there: assertions, and that accesses are in bounds.
   Term facts = nullptr;
+
+  bool isGuardedBy(Term condition) const {
+    return guard == condition ||
+           (guard->is(Kind::All) && llvm::is_contained(guard->arguments, condition));
+  }
+};
+
+/// A barrier, or a function of the warp.
+struct Synchronisation : Point {
+  bool isBlockBarrier = false;
+  /// Set for a barrier among only some lanes of a warp.
+  Term mask = nullptr;
 };
 
 struct Event : Point {
@@ -159,8 +171,7 @@ struct Model {
   std::vector<int64_t> elementSizes;
   /// In program order.
   std::vector<Event> events;
-  /// The block barriers; and, with a null op, the warp's barriers and functions.
-  std::vector<Point> synchronisations;
+  std::vector<Synchronisation> synchronisations;
   std::vector<Loop> loops;
   std::vector<Site> sites;
   std::vector<UpdateUse> updates;

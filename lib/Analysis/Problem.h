@@ -24,6 +24,9 @@ struct Problem {
 /// addresses taken to hold equal data.
 Problem poseProblem(Model &model, Term core, Term context);
 
+/// The size that `condition` bounds from above by a constant, and that constant; or null.
+std::pair<Term, int64_t> upperBoundIn(Term condition);
+
 /// Whether the problem is shown, within a fixed number of steps, to have no solution.
 bool isInfeasible(const Problem &problem);
 

@@ -89,6 +89,30 @@ Term Prover::contextOf(const Event &event, const Event &other) {
   return terms.all(conditions);
 }
 
+/// The mask of the barriers among some lanes of a warp, if they all have the same and a thread at
+/// either event has been through each. Then they order the threads that agree on it.
+Term Prover::commonMask(const Event &first, const Event &second) {
+  if (first.phase.maybeWarp->isConstant() && first.phase.maybeWarp == second.phase.maybeWarp)
+    return nullptr;
+  Term mask = nullptr;
+  for (const Synchronisation &barrier : model.synchronisations) {
+    auto mayPrecede = [&](const Event &event) {
+      return barrier.order < event.order ||
+             (!barrier.loops.empty() && llvm::is_contained(event.loops, barrier.loops[0]));
+    };
+    if (!barrier.mask || (!mayPrecede(first) && !mayPrecede(second)))
+      continue;
+    if (barrier.mask->rounds || (mask && mask != barrier.mask))
+      return nullptr;
+    mask = barrier.mask;
+    for (Term condition : conjunctsOf(barrier.guard))
+      if (condition->has(PerThread) &&
+          !(first.isGuardedBy(condition) && second.isGuardedBy(condition)))
+        return nullptr;
+  }
+  return mask;
+}
+
 bool Prover::rulesOut(const Event &first, const Event &second, Pairing pairing,
                       unsigned equalRounds, Term extra, const ProofOptions &options) {
   auto theirs = [&](Term term) { return mirror(term, pairing, equalRounds); };
@@ -97,6 +121,10 @@ bool Prover::rulesOut(const Event &first, const Event &second, Pairing pairing,
     core.push_back(terms.equal(first.phase.block, theirs(second.phase.block)));
     core.push_back(terms.any({terms.equal(first.phase.warp, theirs(second.phase.warp)),
                               terms.differ(model.warp, theirs(model.warp))}));
+    if (Term mask = options.allGuards ? commonMask(first, second) : nullptr)
+      core.push_back(terms.any({terms.equal(first.phase.maybeWarp, theirs(second.phase.maybeWarp)),
+                                terms.differ(model.warp, theirs(model.warp)),
+                                terms.differ(mask, theirs(mask))}));
   }
   if (terms.all(core)->equals(0))
     return true;
@@ -233,5 +261,13 @@ std::optional<Event> Prover::hullOf(ArrayRef<const Event *> events) {
     hull.phase.*count = orFree(join([&](const Event &event) { return event.phase.*count; }));
   hull.guard = intersect(&Point::guard);
   hull.facts = intersect(&Point::facts);
+  // Without a guard such as `stride == 0`, the hull would be given an assumption that it denies.
+  SmallVector<Term> common = conjunctsOf(hull.guard);
+  for (const Event *event : events)
+    for (Term condition : conjunctsOf(event->guard))
+      if (auto [size, bound] = upperBoundIn(condition); size && bound < 1 &&
+                                                        !size->range.within(boolean) &&
+                                                        !llvm::is_contained(common, condition))
+        return std::nullopt;
   return hull;
 }

@@ -40,6 +40,7 @@ private:
   bool refutes(Term core, Term context);
   bool rulesOut(const Event &first, const Event &second, Pairing pairing, unsigned equalRounds,
                 Term extra, const ProofOptions &options);
+  Term commonMask(const Event &first, const Event &second);
   Term contextOf(const Event &event, const Event &other);
   /// The term as the second thread has it, whose outermost `equalRounds` rounds are the first's.
   Term mirror(Term term, Pairing pairing, unsigned equalRounds);

@@ -251,7 +251,7 @@ Term Walker::loadIfPlace(Operation *op, Value value) {
 
 Term Walker::warpBuiltin(BuiltinOp op) {
   model.hasWarpOperations = true;
-  noteSynchronisation();
+  model.synchronisations.push_back({here(op)});
   StringRef name = op.getName();
   mlir::OperandRange arguments = op.getArguments();
   bool divergent = terms.all(state.guard)->has(PerThread);
@@ -274,9 +274,9 @@ Term Walker::warpBuiltin(BuiltinOp op) {
     if (value->has(HoldsAddress))
       return somewhereIn(basesIn(value), uniform ? PerWarp : Varying);
   }
-  // Lanes that name different masks are different groups.
-  if (!name.starts_with("simd_") && !arguments.empty())
-    uniform &= !valueOf(arguments[0])->has(PerThread);
+  // Lanes that name different masks are different groups, and which lanes are active is chance.
+  if (!name.starts_with("simd_"))
+    uniform &= !arguments.empty() && !valueOf(arguments[0])->has(PerThread);
   return unknown(op.getType(), (uniform ? PerWarp : Varying) | OnData | Vague);
 }
 
@@ -313,10 +313,8 @@ void Walker::advance(unsigned slot) {
     writes.push_back({.object = slot});
 }
 
-void Walker::noteSynchronisation() { model.synchronisations.push_back(here(nullptr)); }
-
 void Walker::passBlockBarrier(Operation *op, ArrayRef<Memory> memories) {
-  model.synchronisations.push_back(here(op));
+  model.synchronisations.push_back({here(op), true});
   advance(AllBlockBarriers);
   for (Memory memory : memories)
     advance(BlockBarriers + static_cast<unsigned>(memory));
@@ -336,10 +334,12 @@ void Walker::walkBarrier(BarrierOp op) {
     return passBlockBarrier(op, memories);
 
   model.hasWarpOperations = true;
-  noteSynchronisation();
+  model.synchronisations.push_back({here(op)});
   Term mask = op.getMask() ? valueOf(op.getMask()) : terms.constant(-1);
-  if (!mask->equals(-1) && !mask->equals(UINT32_MAX))
+  if (!mask->equals(-1) && !mask->equals(UINT32_MAX)) {
+    model.synchronisations.back().mask = mask;
     return advance(MaybeWarpBarriers);
+  }
   for (Memory memory : memories)
     advance(WarpBarriers + static_cast<unsigned>(memory));
 }

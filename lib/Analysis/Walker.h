@@ -228,7 +228,6 @@ private:
   Term accessTexture(BuiltinOp op, bool writes);
   void walkBarrier(BarrierOp op);
   void passBlockBarrier(Operation *op, ArrayRef<Memory> memories);
-  void noteSynchronisation();
   void advance(unsigned slot);
   Term walkOpaque(Operation *op, const Twine &what, bool alwaysGap);
   bool expose(Operation *op, Term address, bool writable, llvm::DenseSet<Term> &seen);
