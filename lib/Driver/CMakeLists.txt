@@ -1,1 +1,1 @@
-kerf_add_library(KerfDriver KerfFrontend KerfImport KerfPasses KerfEmit)
+kerf_add_library(KerfDriver KerfFrontend KerfImport KerfPasses KerfEmit KerfHost KerfSpirv)

@@ -11,19 +11,24 @@ Collector::Collector(mlir::MLIRContext *context, std::string mainPath,
       handler(context, [this](mlir::Diagnostic &given) { diagnostics.push_back(convert(given)); }) {
 }
 
+void Collector::addText(const std::string &file, StringRef text) {
+  std::vector<std::string> &list = lines[file];
+  for (StringRef line : llvm::split(text, '\n'))
+    list.push_back(line.rtrim('\r').str());
+}
+
 void Collector::quoteSource(Diagnostic &diagnostic) {
-  auto [entry, isNew] = lines.try_emplace(diagnostic.file);
-  auto split = [&, &list = entry->second](StringRef text) {
-    for (StringRef line : llvm::split(text, '\n'))
-      list.push_back(line.rtrim('\r').str());
-  };
-  if (auto known = texts.find(diagnostic.file); isNew && known != texts.end())
-    split(known->second);
-  else if (isNew)
-    if (auto buffer = llvm::MemoryBuffer::getFile(diagnostic.file))
-      split((*buffer)->getBuffer());
-  if (diagnostic.line > 0 && diagnostic.line <= entry->second.size())
-    diagnostic.source = entry->second[diagnostic.line - 1];
+  if (diagnostic.line == 0)
+    return;
+  if (!lines.contains(diagnostic.file)) {
+    if (auto known = texts.find(diagnostic.file); known != texts.end())
+      addText(diagnostic.file, known->second);
+    else if (auto buffer = llvm::MemoryBuffer::getFile(diagnostic.file))
+      addText(diagnostic.file, (*buffer)->getBuffer());
+  }
+  const std::vector<std::string> &list = lines[diagnostic.file];
+  if (diagnostic.line <= list.size())
+    diagnostic.source = list[diagnostic.line - 1];
 }
 
 Diagnostic Collector::convert(const mlir::Diagnostic &given) {

@@ -18,6 +18,8 @@ public:
             const std::map<std::string, std::string> &texts);
 
   void addParseErrors(llvm::ArrayRef<ParseDiagnostic> errors);
+  /// Gives the text to quote for `file`.
+  void addText(const std::string &file, llvm::StringRef text);
   size_t errorCount() const;
 
   std::vector<Diagnostic> diagnostics;

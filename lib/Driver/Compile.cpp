@@ -6,7 +6,9 @@
 #include "kerf/Dialect/Diagnostics.h"
 #include "kerf/Dialect/Program.h"
 #include "kerf/Emit/Emit.h"
+#include "kerf/Host/Host.h"
 #include "kerf/Import/Import.h"
+#include "kerf/Spirv/Spirv.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/thread.h"
 
@@ -50,6 +52,7 @@ private:
     return options.input == Options::Input::CUDA ? Language::CUDA : Language::MSL;
   }
   std::unique_ptr<ParsedFile> parse(const Texts &files, Language language) const;
+  bool readShader();
   bool import(Unit &unit);
   bool importMLIR(Unit &unit);
   bool transform(ModuleOp module);
@@ -59,7 +62,8 @@ private:
   bool rewrite(Unit &unit);
   bool expandMacros(Unit &unit, const std::set<Span> &uses);
   bool verifyOutput(Language language);
-  void refuse(const Twine &why, ArrayRef<Note> notes = {});
+  bool describeForHost(ModuleOp module, llvm::DenseMap<Operation *, std::string> names);
+  void refuse(Diag diag, const Twine &why, ArrayRef<Note> notes = {});
 
   std::string path;
   const Options &options;
@@ -68,14 +72,15 @@ private:
   mlir::MLIRContext context;
   Collector collector;
   Result result;
+  std::optional<spirv::Shader> shader;
   bool reported = false;
 };
 
 } // namespace
 
-void Compilation::refuse(const Twine &why, ArrayRef<Note> notes) {
+void Compilation::refuse(Diag diag, const Twine &why, ArrayRef<Note> notes) {
   mlir::OwningOpRef<ModuleOp> empty = ModuleOp::create(mlir::UnknownLoc::get(&context));
-  Reporter(*empty).refuse(empty->getLoc(), Diag::CannotRewrite, why, notes);
+  Reporter(*empty).refuse(empty->getLoc(), diag, why, notes);
 }
 
 std::unique_ptr<ParsedFile> Compilation::parse(const Texts &files, Language language) const {
@@ -98,7 +103,27 @@ bool Compilation::import(Unit &unit) {
     return false;
   unit.module = ModuleOp::create(mlir::FileLineColLoc::get(&context, path, 0, 0));
   configureModule(*unit.module, sourceLanguage(), options);
-  return succeeded(importKernels(*unit.file, options.kernels, *unit.module, unit.sources));
+  // The kernels of a SPIR-V module were chosen when it was read.
+  ArrayRef<std::string> kernels = shader ? ArrayRef<std::string>() : ArrayRef(options.kernels);
+  if (failed(importKernels(*unit.file, kernels, *unit.module, unit.sources)))
+    return false;
+  if (shader)
+    spirv::attachFacts(*unit.module, *shader, path);
+  return true;
+}
+
+/// Replaces a SPIR-V module with its MSL.
+bool Compilation::readShader() {
+  auto read = spirv::translate(std::exchange(texts[path], ""), options.kernels, options.metal);
+  if (!read) {
+    refuse(Diag::InvalidInput, toString(read.takeError()));
+    return false;
+  }
+  shader = std::move(*read);
+  texts[path] = shader->msl;
+  for (const auto &[file, text] : shader->sources)
+    collector.addText(file, text);
+  return true;
 }
 
 bool Compilation::importMLIR(Unit &unit) {
@@ -144,7 +169,8 @@ bool Compilation::verifyOutput(Language language) {
   StringRef line = files.contains(error.file) ? StringRef(files[error.file]) : "";
   for (unsigned skipped = 1; skipped < error.line; ++skipped)
     line = line.split('\n').second;
-  refuse("kerf's " + Twine(languageName(language)) +
+  refuse(Diag::CannotRewrite,
+         "kerf's " + Twine(languageName(language)) +
              " for this file would not compile: " + error.message,
          {{mlir::UnknownLoc::get(&context),
            "at '" + line.split('\n').first.trim().str() + "'; --no-verify shows the whole text"}});
@@ -194,11 +220,27 @@ bool Compilation::translate(Unit &unit) {
     dropFailingKernels(*unit.module);
   if (!transform(*unit.module) || options.mode == Mode::Check)
     return false;
-  llvm::FailureOr<std::string> text = printModule(*unit.module, options.lineDirectives);
-  if (failed(text))
+  llvm::FailureOr<Translation> printed = printModule(*unit.module, options.lineDirectives);
+  if (failed(printed))
     return false;
-  result.text = std::move(*text);
-  return verifyOutput(targetOf(*unit.module).language);
+  result.text = std::move(printed->text);
+  return verifyOutput(targetOf(*unit.module).language) &&
+         describeForHost(*unit.module, std::move(printed->names));
+}
+
+bool Compilation::describeForHost(ModuleOp module, llvm::DenseMap<Operation *, std::string> names) {
+  HostOptions described{path, std::move(names)};
+  if (options.manifest)
+    result.manifest = printManifest(module, described);
+  if (options.host == Options::Host::None)
+    return true;
+  HostLanguage language = options.host == Options::Host::CUDA    ? HostLanguage::CUDA
+                          : options.host == Options::Host::Swift ? HostLanguage::Swift
+                                                                 : HostLanguage::ObjectiveC;
+  llvm::FailureOr<std::string> bindings = printHostBindings(module, language, described);
+  if (succeeded(bindings))
+    result.host = std::move(*bindings);
+  return succeeded(bindings);
 }
 
 static std::string editedText(const SourceMap &sources, int file, ArrayRef<Edit> edits) {
@@ -272,7 +314,8 @@ bool Compilation::rewrite(Unit &unit) {
       break;
     std::string use = unit.sources.text(*changes->macroUses.begin()).str();
     if (round == maxRounds || !expandMacros(unit, changes->macroUses) || !import(unit)) {
-      refuse("a repair falls inside '" + use + "', which cannot be expanded; write the code out");
+      refuse(Diag::CannotRewrite,
+             "a repair falls inside '" + use + "', which cannot be expanded; write the code out");
       return false;
     }
   }
@@ -291,13 +334,16 @@ bool Compilation::rewrite(Unit &unit) {
         result.headers[file.path] =
             editedText(unit.sources, static_cast<int>(index), changes->edits);
   }
-  return (result.text == input && result.headers.empty()) || verifyOutput(sourceLanguage());
+  bool unchanged = result.text == input && result.headers.empty();
+  return (unchanged || verifyOutput(sourceLanguage())) &&
+         describeForHost(*unit.module, llvm::DenseMap<Operation *, std::string>());
 }
 
 Result Compilation::run() {
   Unit unit;
   bool fromMLIR = options.input == Options::Input::MLIR;
-  if (fromMLIR ? importMLIR(unit) : import(unit)) {
+  bool fromSPIRV = options.input == Options::Input::SPIRV;
+  if (fromMLIR ? importMLIR(unit) : (!fromSPIRV || readShader()) && import(unit)) {
     for (const SourceFile &file : llvm::drop_begin(unit.sources.files, fromMLIR ? 0 : 1))
       result.dependencies.push_back(file.path);
     if (options.emitMLIR) {

@@ -19,6 +19,8 @@ public:
   /// Whether several functions go by the name that `function` has.
   bool isOverloaded(FuncOp function) const;
 
+  const llvm::DenseMap<Operation *, std::string> &all() const { return names; }
+
 private:
   std::string claim(StringRef wanted, bool isGlobal, llvm::function_ref<bool(StringRef)> isTaken);
   void nameFunction(FuncOp function, const std::string &signature);

@@ -203,7 +203,7 @@ void Printer::define(Operation *declaration, std::string &text) {
   defined[declaration] = true;
 }
 
-std::string Printer::translation(bool withLines) {
+Translation Printer::translation(bool withLines) {
   lineDirectives = withLines;
   names.assign(module, target.language, [&](FuncOp function) {
     // A call cannot choose between a value and a reference, so those count as one signature.
@@ -232,12 +232,12 @@ std::string Printer::translation(bool withLines) {
   if (isMSL())
     text += "#include <metal_stdlib>\nusing namespace metal;\n\n";
   text += preamble([](StringRef) { return false; }) + body;
-  return StringRef(text).rtrim().str() + "\n";
+  return {StringRef(text).rtrim().str() + "\n", names.all()};
 }
 
-llvm::FailureOr<std::string> kerf::printModule(ModuleOp module, bool lineDirectives) {
+llvm::FailureOr<Translation> kerf::printModule(ModuleOp module, bool lineDirectives) {
   Printer printer(module, nullptr);
-  std::string text = printer.translation(lineDirectives);
+  Translation text = printer.translation(lineDirectives);
   if (printer.reporter.failed())
     return mlir::failure();
   return text;

@@ -8,6 +8,7 @@
 #include "kerf/Dialect/Diagnostics.h"
 #include "kerf/Dialect/SourceMap.h"
 #include "kerf/Dialect/Trees.h"
+#include "kerf/Emit/Emit.h"
 #include <set>
 
 namespace kerf {
@@ -66,7 +67,7 @@ public:
   /// The host function that launches a coarsened twin. Each of the texts is as the kernel has it.
   std::string launcher(FuncOp twin, StringRef templateHeader, StringRef instance,
                        ArrayRef<std::string> params, bool withBody);
-  std::string translation(bool withLines);
+  Translation translation(bool withLines);
 
   /// The `#include` lines and helpers that the text so far needs.
   std::string preamble(llvm::function_ref<bool(StringRef guard)> isDefined);

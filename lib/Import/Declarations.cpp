@@ -16,9 +16,17 @@ std::string kerf::hostName(const FunctionDecl *kernel) {
   return argument->tryEvaluateString(kernel->getASTContext()).value_or("");
 }
 
+std::string kerf::instanceSpelling(const FunctionDecl *kernel, bool qualified) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  kernel->getNameForDiagnostic(stream, kernel->getASTContext().getPrintingPolicy(), qualified);
+  return text;
+}
+
 /// What the author called the function, and an identifier for it.
 static std::pair<std::string, std::string> namesOf(const FunctionDecl *decl) {
-  static constexpr const char *operatorNames[] = {"",
+  static constexpr const char *operatorNames[] = {
+      "",
 #define OVERLOADED_OPERATOR(name, spelling, token, unary, binary, memberOnly) #name,
 #include "clang/Basic/OperatorKinds.def"
   };
@@ -28,8 +36,18 @@ static std::pair<std::string, std::string> namesOf(const FunctionDecl *decl) {
   if (isa<clang::CXXDestructorDecl>(decl))
     return {written, "destroy"};
   if (decl->isOverloadedOperator())
-    return {written, llvm::convertToSnakeFromCamelCase(operatorNames[decl->getOverloadedOperator()])};
+    return {written,
+            llvm::convertToSnakeFromCamelCase(operatorNames[decl->getOverloadedOperator()])};
   return {written, identifierOf(decl).empty() ? "convert" : written};
+}
+
+/// Clang takes every lambda for `__host__ __device__`, but one in device code is not.
+static bool runsOnHost(const FunctionDecl *decl) {
+  const auto *method = dyn_cast<clang::CXXMethodDecl>(decl);
+  if (method && method->getParent()->isLambda())
+    if (const auto *outer = dyn_cast<FunctionDecl>(method->getParent()->getDeclContext()))
+      return runsOnHost(outer);
+  return decl->hasAttr<clang::CUDAHostAttr>();
 }
 
 FuncOp ModuleImporter::function(const FunctionDecl *definition) {
@@ -48,7 +66,7 @@ FuncOp ModuleImporter::function(const FunctionDecl *definition) {
   functions[definition] = function;
   declare(function, location);
   function.setLibrary(isLibrary(definition));
-  function.setHost(definition->hasAttr<clang::CUDAHostAttr>());
+  function.setHost(runsOnHost(definition));
   if (pattern && pattern != definition)
     function.setPattern(patterns.try_emplace(pattern, patterns.size()).first->second);
   if (constructor)
@@ -105,8 +123,8 @@ void ModuleImporter::importParams(const FunctionDecl *definition, FuncOp functio
     clang::QualType declared = decl->getType();
     std::string name = identifierOf(decl).str();
     // The parameters of a pack share a name.
-    if (name.empty() || llvm::any_of(function.getParams(),
-                                     [&](ParamOp other) { return other.getName() == name; }))
+    if (name.empty() ||
+        llvm::any_of(function.getParams(), [&](ParamOp other) { return other.getName() == name; }))
       name = freshName(function, name.empty() ? "unused" : name);
     auto param = ParamOp::create(inside, text.locate(decl->getLocation()),
                                  placeType(declared.getNonReferenceType()), name);
@@ -151,6 +169,8 @@ void ModuleImporter::importKernelFacts(const FunctionDecl *definition, FuncOp ke
     name = definition->getTemplateSpecializationArgs() ? kernel.getSymName().str()
                                                        : definition->getQualifiedNameAsString();
   kernel.setHostName(name);
+  if (definition->getTemplateSpecializationArgs())
+    kernel->setAttr("kerf.spelling", builder.getStringAttr(instanceSpelling(definition, true)));
 
   const clang::SourceManager &sources = ast.getSourceManager();
   auto fileOf = [&](const FunctionDecl *decl) {

@@ -138,11 +138,8 @@ llvm::LogicalResult ModuleImporter::run(ArrayRef<std::string> chosenKernels) {
   llvm::StringSet<> matched;
   auto isChosen = [&](const FunctionDecl *kernel) {
     bool chosen = chosenKernels.empty();
-    std::string withArguments;
-    llvm::raw_string_ostream stream(withArguments);
-    kernel->getNameForDiagnostic(stream, ast.getPrintingPolicy(), /*Qualified=*/false);
     for (const std::string &name : {kernel->getNameAsString(), kernel->getQualifiedNameAsString(),
-                                    withArguments, hostName(kernel)}) {
+                                    instanceSpelling(kernel, false), hostName(kernel)}) {
       if (llvm::is_contained(chosenKernels, name)) {
         matched.insert(name);
         chosen = true;

@@ -16,6 +16,8 @@ namespace kerf {
 const clang::AnnotateAttr *mslAttribute(const clang::Decl *decl, StringRef name);
 /// The argument of a kernel's `[[host_name]]`, or "".
 std::string hostName(const clang::FunctionDecl *kernel);
+/// A function's name with its template arguments: `sum<float>`.
+std::string instanceSpelling(const clang::FunctionDecl *kernel, bool qualified);
 /// What `expr` merely wraps, or null.
 const clang::Expr *unwrap(const clang::Expr *expr);
 /// Whether `expr` constructs a plain copy of its argument.
@@ -179,6 +181,14 @@ private:
   Value lambda(const clang::LambdaExpr *expr);
   Value allocation(const clang::CXXNewExpr *expr);
 
+  // Destructors.cpp
+  void destroyLater(VarOp variable, clang::QualType type);
+  void destroy(llvm::function_ref<Value()> object, clang::QualType type);
+  /// Destroys the variables of `block` at its end.
+  void endScope(Block *block);
+  /// Destroys those that `jump` leaves behind, and returns it.
+  Operation *leaveScopes(Operation *jump);
+
   // Calls.cpp
   Value call(const clang::CallExpr *expr);
   Value callDefinition(const clang::FunctionDecl *callee, Value self,
@@ -213,6 +223,8 @@ private:
   llvm::DenseMap<const clang::ValueDecl *, Value> variables;
   llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> captures;
   clang::FieldDecl *capturedThis = nullptr;
+  /// The variables in scope that have a destructor to run, in the order of their declaration.
+  SmallVector<std::pair<VarOp, clang::QualType>> destructible;
   unsigned depth = 0;
 };
 

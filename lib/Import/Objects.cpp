@@ -8,18 +8,6 @@ using clang::Expr;
 /// Each element of an array of objects is constructed by an op of its own, up to this many.
 static constexpr uint64_t maxConstructedElements = 256;
 
-bool kerf::hasWorkingDestructor(clang::QualType type) {
-  const clang::CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!record || !record->hasDefinition() || record->hasTrivialDestructor())
-    return false;
-  const clang::CXXDestructorDecl *destructor = record->getDestructor();
-  if (destructor && destructor->isUserProvided() && !destructor->hasTrivialBody())
-    return true;
-  auto works = [](const auto &part) { return hasWorkingDestructor(part.getType()); };
-  return llvm::any_of(record->bases(), works) ||
-         llvm::any_of(llvm::make_pointee_range(record->fields()), works);
-}
-
 bool kerf::isCopy(const Expr *expr) {
   const auto *made = dyn_cast<clang::CXXConstructExpr>(expr);
   return made && made->getConstructor()->isCopyOrMoveConstructor() &&

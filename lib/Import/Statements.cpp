@@ -39,8 +39,8 @@ void BodyImporter::importInitializer(const clang::VarDecl *decl) {
 }
 
 void BodyImporter::memberInitializers(const clang::CXXConstructorDecl *constructor) {
-  self = create<VarOp>(importer.placeType(ast.getCanonicalTagType(constructor->getParent())),
-                       "this");
+  self =
+      create<VarOp>(importer.placeType(ast.getCanonicalTagType(constructor->getParent())), "this");
   for (const clang::CXXCtorInitializer *initializer : constructor->inits()) {
     const Expr *init = initializer->getInit();
     const auto *construction = dyn_cast<clang::CXXConstructExpr>(init);
@@ -68,8 +68,8 @@ void BodyImporter::memberInitializers(const clang::CXXConstructorDecl *construct
     Value target = self;
     for (FieldOp field : path)
       target = create<MemberOp>(target, field);
-    bool isReference =
-        initializer->isAnyMemberInitializer() && initializer->getAnyMember()->getType()->isReferenceType();
+    bool isReference = initializer->isAnyMemberInitializer() &&
+                       initializer->getAnyMember()->getType()->isReferenceType();
     create<AssignOp>(target, isReference ? create<AddressOfOp>(place(init))
                                          : bind(init, valueType(target.getType())));
   }
@@ -129,6 +129,7 @@ BodyText BodyImporter::body(const Stmt *stmt, Block *block) {
     llvm::for_each(compound->body(), [&](const Stmt *inner) { statement(inner); });
   else
     statement(stmt);
+  endScope(block);
   bool hidden = static_cast<bool>(text.hidingMacroUse(stmt->getBeginLoc()));
   return {hidden ? Span() : statementSpan(stmt), compound != nullptr};
 }
@@ -215,6 +216,7 @@ Operation *BodyImporter::withHeader(ArrayRef<const Stmt *> header,
       origin->statement = origin->extent = {};
   }
   build();
+  endScope(scope.getBody());
   return scope;
 }
 
@@ -257,8 +259,8 @@ Operation *BodyImporter::controlFlow(const Stmt *stmt) {
       auto op = create<IfOp>(value(branch->getCond()));
       BodyText then = body(branch->getThen(), &op.getThenRegion().front());
       const Stmt *otherwise = branch->getElse();
-      return located(op, {then, otherwise ? body(otherwise, &op.getElseRegion().emplaceBlock())
-                                          : BodyText()});
+      return located(
+          op, {then, otherwise ? body(otherwise, &op.getElseRegion().emplaceBlock()) : BodyText()});
     });
   if (const auto *counted = dyn_cast<clang::ForStmt>(stmt)) {
     if (counted->getConditionVariable())
@@ -268,7 +270,8 @@ Operation *BodyImporter::controlFlow(const Stmt *stmt) {
     });
   }
   if (const auto *ranged = dyn_cast<clang::CXXForRangeStmt>(stmt))
-    return withHeader({ranged->getInit(), ranged->getRangeStmt(), ranged->getBeginStmt(), ranged->getEndStmt()},
+    return withHeader(
+        {ranged->getInit(), ranged->getRangeStmt(), ranged->getBeginStmt(), ranged->getEndStmt()},
         [&] {
           return loop(LoopKind::For, ranged->getCond(), ranged->getInc(), ranged->getBody(),
                       ranged->getLoopVarStmt());
@@ -285,11 +288,11 @@ Operation *BodyImporter::controlFlow(const Stmt *stmt) {
       return located(op, {body(choice->getBody(), op.getBody())});
     });
   if (isa<clang::BreakStmt>(stmt))
-    return create<BreakOp>();
+    return leaveScopes(create<BreakOp>());
   if (isa<clang::ContinueStmt>(stmt))
-    return create<ContinueOp>();
+    return leaveScopes(create<ContinueOp>());
   if (const auto *exit = dyn_cast<clang::ReturnStmt>(stmt))
-    return returnStatement(exit->getRetValue());
+    return leaveScopes(returnStatement(exit->getRetValue()));
   if (const auto *attributed = dyn_cast<clang::AttributedStmt>(stmt))
     return attributedStatement(attributed);
   if (const auto *assembly = dyn_cast<clang::AsmStmt>(stmt)) {
@@ -359,7 +362,8 @@ VarOp BodyImporter::variable(const clang::VarDecl *decl) {
   if (name.empty() || decl->isImplicit())
     name = freshName(function, name.empty() ? "parts" : StringRef(name).trim("_0123456789"));
 
-  Value initial = init ? bind(init, declared->isReferenceType() ? type : type.getElement()) : Value();
+  Value initial =
+      init ? bind(init, declared->isReferenceType() ? type : type.getElement()) : Value();
   auto op = VarOp::create(builder, text.locate(decl->getLocation()), type, name, initial);
   variables[decl] = op;
   op.setShared(shared);
@@ -372,6 +376,6 @@ VarOp BodyImporter::variable(const clang::VarDecl *decl) {
       if (const clang::VarDecl *holder = binding->getHoldingVar())
         variable(holder);
   if (!declared->isReferenceType() && hasWorkingDestructor(declared))
-    opaque("a destructor", op.getPlace(), builder.getNoneType());
+    destroyLater(op, declared);
   return op;
 }

@@ -12,6 +12,7 @@ static constexpr uint64_t valueBytes = 3584;
 static void passByPointer(ParamOp param) {
   param.getPlace().setType(RefType::get(PointerType::get(param.getType()), Space::Thread));
   param.setReference(false);
+  mark(param, "kerf.single");
   replaceUses(param, [&](OpBuilder &builder, Location location) {
     return DerefOp::create(builder, location, LoadOp::create(builder, location, param));
   });
@@ -39,6 +40,7 @@ static void carveSharedMemory(FuncOp kernel, ArrayRef<ParamOp> arguments) {
       auto offset =
           ParamOp::create(beside, location, RefType::get(uintType(context), Space::Thread),
                           freshName(kernel, param.getName() + "_offset"));
+      offset->setAttr("kerf.shared_offset", param.getNameAttr());
       start = BinaryOp::create(builder, location, BinaryKind::Add, start,
                                LoadOp::create(builder, location, offset));
     }
@@ -47,7 +49,25 @@ static void carveSharedMemory(FuncOp kernel, ArrayRef<ParamOp> arguments) {
     param.getPlace().replaceAllUsesWith(
         VarOp::create(builder, location, param.getType(), param.getName(), start));
   }
+  kernel->setAttr("kerf.shared_arguments",
+                  builder.getStrArrayAttr(llvm::map_to_vector(
+                      arguments, [](ParamOp param) { return param.getName(); })));
   llvm::for_each(arguments, [](ParamOp param) { param.erase(); });
+}
+
+void legalize::dropForeignParams(Program &program) {
+  for (ParamOp param : program.all<ParamOp>()) {
+    if (param.getForeignAttribute() == "dispatch_simdgroups_per_threadgroup") {
+      OpBuilder builder = atStart(param->getParentOfType<FuncOp>());
+      Value count = HelperOp::create(builder, param.getLoc(), param.getType().getElement(),
+                                     "kerf_block_warps", {});
+      param.replaceAllUsesWith(
+          VarOp::create(builder, param.getLoc(), param.getType(), param.getName(), count)
+              .getPlace());
+    }
+    if (param.getForeignAttribute() && param->use_empty())
+      param.erase();
+  }
 }
 
 void legalize::passResourcesAsArguments(Program &program) {

@@ -45,6 +45,7 @@ struct LegalizeCUDA : impl::LegalizeCUDABase<LegalizeCUDA> {
     Program program(getOperation());
     if (isTranslation(getOperation())) {
       localizeConstants(program);
+      dropForeignParams(program);
       reportUntranslatable(program);
       keepLayouts(program);
       trackActiveLanes(program);

@@ -74,6 +74,8 @@ void keepRemainders(Program &program);
 void removeDoubles(Program &program, bool asFloat);
 
 // CUDA.
+/// Removes the attributed parameters that the dialect does not model, where CUDA can do without.
+void dropForeignParams(Program &program);
 void passResourcesAsArguments(Program &program);
 void computeIndices(Program &program);
 void trackActiveLanes(Program &program);

@@ -9,8 +9,14 @@
 
 namespace kerf {
 
+struct Translation {
+  std::string text;
+  /// The identifier that each declaration and variable has in it.
+  llvm::DenseMap<Operation *, std::string> names;
+};
+
 /// The whole of a legalised module in its target language. Failures are reported as diagnostics.
-llvm::FailureOr<std::string> printModule(ModuleOp module, bool lineDirectives);
+llvm::FailureOr<Translation> printModule(ModuleOp module, bool lineDirectives);
 
 struct Edit {
   Span span;
