@@ -19,7 +19,7 @@ file(CONFIGURE OUTPUT ${generated}/Registration.inc
 
 add_library(KerfPasses STATIC ${sources})
 kerf_configure_target(KerfPasses)
-target_link_libraries(KerfPasses PUBLIC KerfDialect $<TARGET_NAME_IF_EXISTS:KerfAnalysis>)
+target_link_libraries(KerfPasses PUBLIC KerfDialect KerfAnalysis)
 
 add_library(KerfPlugin MODULE Plugin/Plugin.cpp)
 kerf_configure_target(KerfPlugin)

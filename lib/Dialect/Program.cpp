@@ -152,10 +152,19 @@ ArgumentTable kerf::tableOf(ParamOp param) {
   if (param.getIndex() || param.getForeignAttribute())
     return ArgumentTable::None;
   Type element = innermostType(param.getType());
+  // MSL passes only resources by value, such as the one array in an `array<texture2d<T>, N>`.
+  bool isResource = sourceLanguage(moduleAround(param)) == Language::MSL && !param.getReference() &&
+                    param.getType().getSpace() == Space::Thread &&
+                    !isa<PointerType>(param.getType().getElement());
+  if (auto named = dyn_cast<StructType>(element); named && isResource)
+    if (auto fields = declarationOf(named, param).getOps<FieldOp>(); llvm::hasSingleElement(fields))
+      element = innermostType((*fields.begin()).getType());
   if (isa<TextureType>(element))
     return ArgumentTable::Texture;
   if (isa<SamplerType>(element))
     return ArgumentTable::Sampler;
+  if (isResource)
+    return ArgumentTable::None;
   auto pointer = dyn_cast<PointerType>(param.getType().getElement());
   RefType memory = pointer && !param.getReference() ? pointer.getPlace() : param.getType();
   return memory.getSpace() == Space::Threadgroup ? ArgumentTable::Threadgroup

@@ -70,8 +70,11 @@ Diagnostic Collector::convert(const mlir::Diagnostic &given) {
 void Collector::addParseErrors(ArrayRef<ParseDiagnostic> errors) {
   for (const ParseDiagnostic &error : errors) {
     bool isNote = error.isNote && !diagnostics.empty();
+    StringRef message = error.message;
+    bool isLimit = message.contains("kerf's limit") || message.contains("exceeded maximum") ||
+                   message.contains("nested too deeply");
     Diagnostic diagnostic{isNote ? Level::Note : Level::Error,
-                          isNote ? "" : "invalid-input",
+                          isNote ? "" : isLimit ? "input-limit" : "invalid-input",
                           error.message,
                           error.file.empty() ? mainPath : error.file,
                           error.line,

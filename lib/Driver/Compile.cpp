@@ -9,7 +9,7 @@
 #include "kerf/Host/Host.h"
 #include "kerf/Import/Import.h"
 #include "kerf/Spirv/Spirv.h"
-#include "mlir/Parser/Parser.h"
+#include "kerf/Upstream/Upstream.h"
 #include "llvm/Support/thread.h"
 
 using namespace kerf;
@@ -127,10 +127,11 @@ bool Compilation::readShader() {
 }
 
 bool Compilation::importMLIR(Unit &unit) {
-  unit.module = mlir::parseSourceString<ModuleOp>(texts[path], &context, path);
-  if (unit.module)
-    configureModule(*unit.module, kerf::sourceLanguage(*unit.module), options);
-  return static_cast<bool>(unit.module);
+  unit.module = parseMLIR(texts[path], path, context);
+  if (!unit.module)
+    return false;
+  configureModule(*unit.module, kerf::sourceLanguage(*unit.module), options);
+  return !isUpstream(*unit.module) || succeeded(importUpstream(*unit.module, options));
 }
 
 void Compilation::reportKernel(FuncOp kernel) {

@@ -35,14 +35,17 @@ static bool runPasses(ModuleOp module, ArrayRef<std::string> passes) {
   std::string problem;
   llvm::raw_string_ostream stream(problem);
   for (const std::string &pass : passes) {
-    if (!mlir::PassInfo::lookup(StringRef(pass).split('{').first)) // UNFINISHED
-      continue;
     if (failed(mlir::parsePassPipeline(pass, manager, stream))) {
       Reporter(module).refuse(module.getLoc(), Diag::InvalidInput, StringRef(problem).trim());
       return false;
     }
   }
   return succeeded(manager.run(module));
+}
+
+llvm::LogicalResult kerf::importUpstream(ModuleOp module, const Options &options) {
+  std::string chosen = options.kernels.empty() ? "" : "{kernels=" + llvm::join(options.kernels, ",") + "}";
+  return mlir::success(runPasses(module, {"kerf-import-gpu" + chosen}));
 }
 
 llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {

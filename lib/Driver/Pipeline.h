@@ -10,6 +10,8 @@ namespace kerf {
 
 /// Records the languages and the warning policy on a module, before anything is imported into it.
 void configureModule(ModuleOp module, Language source, const Options &options);
+/// Turns the `gpu.func` kernels of a configured module into the kerf dialect.
+llvm::LogicalResult importUpstream(ModuleOp module, const Options &options);
 /// Checks, repairs and legalises. The checks all run, even after one has found an error.
 llvm::LogicalResult runPipeline(ModuleOp module, const Options &options);
 

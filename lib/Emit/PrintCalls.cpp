@@ -124,7 +124,9 @@ Code Printer::helperCall(HelperOp op) {
 }
 
 Code Printer::barrier(BarrierOp op) {
-  bool isBlock = op.getScope() != Scope::Warp;
+  if (op.getScope() == Scope::Device)
+    return {refuse(op.getLoc(), "a barrier for the whole grid")};
+  bool isBlock = op.getScope() == Scope::Block;
   if (!isMSL())
     return {isBlock ? "__syncthreads()" : "__syncwarp(" + list(op->getOperands(), false) + ")"};
   SmallVector<std::string> flags;

@@ -2,6 +2,8 @@
 
 #include "Splicer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <map>
 
 using namespace kerf;
@@ -228,6 +230,26 @@ static bool isDiscarded(Operation *instance, Span span) {
       .wasInterrupted();
 }
 
+/// Hides from `helpers` the user's macros that have the name of anything in them, such as `T`.
+static std::string shieldFromMacros(const std::string &helpers, const SourceMap &sources) {
+  llvm::StringSet<> words;
+  auto isWord = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  for (StringRef line : llvm::split(helpers, '\n')) {
+    for (line = line.split("//").first; !(line = line.drop_until(isWord)).empty();) {
+      words.insert(line.take_while(isWord));
+      line = line.drop_while(isWord);
+    }
+  }
+  std::string before, after;
+  for (const auto &[name, place] : sources.macros) {
+    if (!words.contains(name) || StringRef(name).starts_with("KERF_"))
+      continue;
+    before += llvm::formatv("#pragma push_macro(\"{0}\")\n#undef {0}\n", name);
+    after += llvm::formatv("#pragma pop_macro(\"{0}\")\n", name);
+  }
+  return before.empty() ? helpers : before + "\n" + helpers + after + "\n";
+}
+
 llvm::FailureOr<Splice> Splicer::run() {
   // The ops that are one text: the instances of a template, and their copies of one name. Inner
   // texts come first, so that their edits are known when an outer one is quoted.
@@ -312,10 +334,15 @@ llvm::FailureOr<Splice> Splicer::run() {
   llvm::append_range(edits, nestedEdits);
   llvm::append_range(edits, copies);
   std::string preamble = printer.preamble([&](StringRef guard) {
-    return llvm::any_of(sources.helperGuards, [&](const auto &known) {
+    return llvm::any_of(sources.macros, [&](const auto &known) {
       return known.first == guard && known.second && sources.precedes(known.second, helpersAt);
     });
   });
+  preamble = shieldFromMacros(preamble, sources);
+  if (!printer.library.empty() && !preamble.empty())
+    preamble.insert(0, "using namespace metal;\n\n");
+  if (!printer.library.empty() && llvm::none_of(sources.files, [](const SourceFile &file) { return file.text.contains("metal_stdlib"); }))
+    preamble.insert(0, "#include <metal_stdlib>\n");
   if (helpersAt && !preamble.empty())
     edits.insert(edits.begin(), {helpersAt, preamble});
   if (printer.reporter.failed() && macroUses.empty())

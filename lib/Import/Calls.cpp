@@ -13,8 +13,7 @@ Value BodyImporter::callDefinition(const clang::FunctionDecl *callee, Value obje
   const clang::FunctionDecl *defined = nullptr;
   const auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
   bool isVirtual = method && method->isVirtual();
-  if (!callee->hasBody(defined) || !defined->getBody() || defined->isInvalidDecl() ||
-      callee->isVariadic() || isVirtual || callee->hasAttr<clang::CUDAGlobalAttr>()) {
+  if (!callee->hasBody(defined) || !defined->getBody() || defined->isInvalidDecl() || callee->isVariadic() || isVirtual || callee->hasAttr<clang::CUDAGlobalAttr>()) {
     for (const Expr *argument : arguments)
       operands.push_back(expression(argument));
     return opaque(Twine(isVirtual ? "a virtual call" : "a call") + " of '" +
@@ -43,6 +42,9 @@ Value BodyImporter::call(const clang::CallExpr *expr) {
 
   if (asOperator && asOperator->getOperator() == clang::OO_Equal && callee->isTrivial())
     return binary(clang::BO_Assign, arguments[0], arguments[1], {});
+  if (method && importer.isLibrary(callee) && identifierOf(method) == "sync" &&
+      identifierOf(method->getParent()) == "grid_group" && !isTranslation(importer.module))
+    return create<BarrierOp>(Scope::Device, true, true);
   if (importer.isLibrary(callee) || callee->getBuiltinID()) {
     Value known = asOperator ? libraryOperator(asOperator)
                   : asMethod ? libraryMethod(asMethod)

@@ -142,7 +142,11 @@ void ModuleImporter::importParams(const FunctionDecl *definition, FuncOp functio
 static void assignImplicitBindings(FuncOp kernel) {
   std::set<std::pair<ArgumentTable, uint64_t>> taken;
   auto take = [&](ParamOp param) {
-    auto array = dyn_cast<ArrayType>(param.getType().getElement());
+    Type declared = param.getType().getElement();
+    if (auto named = dyn_cast<StructType>(declared); named && !param.getReference())
+      for (FieldOp field : declarationOf(named, kernel).getOps<FieldOp>())
+        declared = field.getType();
+    auto array = dyn_cast<ArrayType>(declared);
     uint64_t count = array && tableOf(param) != ArgumentTable::Buffer ? array.getSize() : 1;
     for (uint64_t offset = 0; offset < count; ++offset)
       taken.emplace(tableOf(param), *param.getBinding() + offset);

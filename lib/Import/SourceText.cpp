@@ -30,9 +30,10 @@ SourceText::SourceText(ParsedFile &file, SourceMap &map, mlir::MLIRContext *cont
       [](const clang::UsingDirectiveDecl *use) { return use->getNominatedNamespace()->getName() == "metal"; });
   clang::Preprocessor &preprocessor = file.preprocessor();
   for (const auto &[name, state] : preprocessor.macros(/*IncludeExternalMacros=*/false))
-    if (name->getName().starts_with("KERF_"))
-      if (const clang::MacroInfo *macro = preprocessor.getMacroInfo(name))
-        map.helperGuards.emplace_back(name->getName(), span(macro->getDefinitionLoc()));
+    if (const clang::MacroInfo *macro = preprocessor.getMacroInfo(name);
+        macro && !isLibrary(macro->getDefinitionLoc()) && !name->getName().starts_with("__"))
+      map.macros.emplace_back(name->getName(), span(macro->getDefinitionLoc()));
+  llvm::sort(map.macros);
 }
 
 bool SourceText::isLibrary(SourceLocation location) const {

@@ -7,6 +7,9 @@ using namespace kerf;
 using clang::Expr;
 using clang::Stmt;
 
+/// Far above what a thread or a block can have on any GPU.
+static constexpr int64_t maxVariableBytes = 1 << 24;
+
 void BodyImporter::importFunction(const clang::FunctionDecl *decl, FuncOp target) {
   definition = decl;
   function = target;
@@ -75,15 +78,8 @@ void BodyImporter::memberInitializers(const clang::CXXConstructorDecl *construct
   }
 }
 
-/// Whether Clang's range of `stmt` stops short of its semicolon.
+/// Whether Clang's range of `stmt` may stop short of its semicolon.
 static bool leavesOutSemicolon(const Stmt *stmt) {
-  if (isa<clang::IfStmt, clang::ForStmt, clang::WhileStmt, clang::CXXForRangeStmt,
-          clang::SwitchStmt, clang::AttributedStmt, clang::LabelStmt>(stmt)) {
-    const Stmt *last = nullptr;
-    for (const Stmt *child : stmt->children())
-      last = child ? child : last;
-    return leavesOutSemicolon(last);
-  }
   return !isa<clang::CompoundStmt, clang::DeclStmt, clang::NullStmt>(stmt);
 }
 
@@ -367,6 +363,10 @@ VarOp BodyImporter::variable(const clang::VarDecl *decl) {
   auto op = VarOp::create(builder, text.locate(decl->getLocation()), type, name, initial);
   variables[decl] = op;
   op.setShared(shared);
+  if (!declared->isReferenceType() && !declared->isIncompleteType() && !declared->isVariablyModifiedType() &&
+      ast.getTypeSizeInChars(declared).getQuantity() > maxVariableBytes)
+    importer.reporter.refuse(op.getLoc(), Diag::InputLimit,
+                             "'" + name + "' takes more than " + Twine(maxVariableBytes) + " bytes");
   if (decl->getMaxAlignment())
     op.setAlignment(decl->getMaxAlignment() / 8);
   if (!function.getPattern())

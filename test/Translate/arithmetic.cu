@@ -12,7 +12,7 @@ __global__ void arithmetic(const int *a, int n, int *ints, float *reals) {
   rest %= 4;
   ints[t] = x % n + 10 * rest + small + __clz(x) + __ffs(x) + min(x, 2) + (x >> 1);
 
-  float f = x * 0.25;
+  float f = float(x) * 0.25;
   __half h = __float2half(f) * __half(2);
   __nv_bfloat16 b = __float2bfloat16(f);
   reals[t] = erff(f) + log1pf(fabsf(f) / 8) + expm1f(f / 40) + cbrtf(f) + hypotf(f, 2) +

@@ -87,9 +87,8 @@ struct SourceMap {
   std::deque<Origin> origins;
   /// What `#if` skipped.
   std::vector<Span> skipped;
-  /// Where the include guard of each helper from an earlier run of kerf is defined.
-  std::vector<std::pair<std::string, Span>> helperGuards;
-
+  /// The user's macros, with where each is defined unless that is the command line.
+  std::vector<std::pair<std::string, Span>> macros;
   /// Whether an MSL file says `using namespace metal` at file scope.
   bool usesMetalNamespace = false;
 
