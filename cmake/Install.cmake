@@ -50,8 +50,8 @@ if(KERF_DPKG_SHLIBDEPS)
 endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# CUDA files include Clang's and the host's C++ headers, which no library reveals as a dependency.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-22-dev, g++ | clang-22")
+# What dpkg-shlibdeps does not find: LLVM itself, and the headers that CUDA host code includes.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, libclang-common-22-dev, g++ | clang-22")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "cmake (>= 3.25), llvm-22-dev, libclang-cpp22-dev, libclang-22-dev, libmlir-22-dev, \
 libspirv-cross-c-shared-dev, spirv-tools")

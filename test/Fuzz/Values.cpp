@@ -4,6 +4,7 @@
 #include "FuzzTarget.h"
 #include "Runner/Signature.h"
 #include "kerf/Frontend/Frontend.h"
+#include "llvm/Support/Regex.h"
 
 using namespace kerf::runner;
 
@@ -24,6 +25,10 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   auto values = llvm::expectedToOptional(llvm::json::parse(text));
   // A value may name a file, and the fuzzer should open none outside its folder.
   if (!values || !values->getAsObject() || text.contains('/') || text.contains('\\'))
+    return -1;
+  // Something like zeros:999999999 is a fair request for gigabytes.
+  static const llvm::Regex largeCount("[a-z]:?[0-9]{3}");
+  if (largeCount.match(text))
     return -1;
   Data memory;
   Bytes frame(signature.frameSize);
