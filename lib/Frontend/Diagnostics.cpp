@@ -50,7 +50,10 @@ void collectHostBodies(const DeclContext &scope, const SourceManager &sources,
 void ErrorCollector::HandleDiagnostic(DiagnosticsEngine::Level level,
                                       const Diagnostic &diagnostic) {
   bool isNote = level == DiagnosticsEngine::Note;
-  if (isNote ? errors.empty() : level < DiagnosticsEngine::Error)
+  if (!isNote)
+    keepsNotes =
+        level >= DiagnosticsEngine::Error && !llvm::is_contained(ignored, diagnostic.getID());
+  if (!keepsNotes)
     return;
   if (!isNote) {
     errors.emplace_back();

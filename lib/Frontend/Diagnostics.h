@@ -22,6 +22,8 @@ public:
 
   /// Is shown each error while its arguments can still be read.
   std::function<void(const clang::Diagnostic &)> observer;
+  /// Errors that Clang recovers from in just the way that kerf wants.
+  std::vector<unsigned> ignored;
 
 private:
   struct Message {
@@ -35,6 +37,7 @@ private:
   static const Message *firstUserMessage(const Group &group);
 
   std::vector<Group> errors;
+  bool keepsNotes = false;
 };
 
 } // namespace kerf

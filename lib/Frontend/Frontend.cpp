@@ -1,8 +1,11 @@
 #include "kerf/Frontend/Frontend.h"
 #include "Diagnostics.h"
 #include "Invocation.h"
+#include "MslChecks.h"
 #include "MslTokenFilter.h"
+#include "PreludeTrimmer.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
@@ -15,6 +18,11 @@ using namespace clang;
 
 namespace kerf {
 namespace {
+
+/// In tokens, after macro expansion. Beyond these Clang's parser takes minutes or exhausts the
+/// stack.
+constexpr unsigned longestStatement = 50'000;
+constexpr unsigned longestFile = 4'000'000;
 
 /// What a parse has learnt that would make the next one go better.
 struct Adjustments {
@@ -67,9 +75,15 @@ class Unit : public ParsedFile {
 public:
   Unit(StringRef path, StringRef text, const ParseOptions &options, const Adjustments &adjustments)
       : suggested(adjustments) {
+    // nvcc takes `__device__ __shared__` on a local variable, and Clang just drops the first.
+    collector.ignored = {diag::err_cuda_nonstatic_constdev};
+    if (!options.instantiate.empty())
+      collector.ignored.push_back(diag::err_explicit_instantiation_duplicate);
     if (setUp(path, text, options, adjustments.headers)) {
-      parseFile(options, adjustments.wrappers);
-      if (options.target.isCUDA()) {
+      parseFile(options, adjustments);
+      if (options.target.isMSL()) {
+        msl::checkFile(*this);
+      } else if (!isTooLarge) {
         bool flawless = collector.empty();
         collector.dropErrorsInHostCode(context());
         if (!flawless)
@@ -128,29 +142,77 @@ private:
     return true;
   }
 
-  void parseFile(const ParseOptions &options, const msl::Wrappers &wrappers) {
+  /// Preprocesses the whole input ahead of the parser, to trim the prelude and to filter MSL.
+  void readAhead(const ParseOptions &options, const msl::Wrappers &wrappers) {
+    Preprocessor &lexer = preprocessor();
+    auto readThrough = [&](auto isLast) {
+      std::vector<Token> tokens;
+      do
+        lexer.Lex(tokens.emplace_back());
+      while (tokens.back().isNot(tok::eof) && !isLast(tokens.back()));
+      return tokens;
+    };
+    const IdentifierInfo *marker = lexer.getIdentifierInfo(preludeEndMarker);
+    std::vector<Token> prelude = readThrough([&](const Token &token) {
+      return token.is(tok::identifier) && token.getIdentifierInfo() == marker;
+    });
+    prelude.pop_back();
+    watchUserTokens();
+    std::vector<Token> file = readThrough([](const Token &) { return false; });
+    if (isTooLarge)
+      file = {file.back()};
+    filtered = trimPrelude(prelude, file);
+    llvm::append_range(filtered, file);
+    if (options.target.isMSL())
+      filtered = msl::filterTokens(filtered, lexer, wrappers);
+    lexer.EnterTokenStream(filtered, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+  }
+
+  void watchUserTokens() {
+    preprocessor().setTokenWatcher([this](const Token &token) {
+      if (!isTooLarge && !token.isAnnotation() && token.isNot(tok::eof) &&
+          !instance->getSourceManager().isInSystemHeader(token.getLocation()))
+        addUserToken(token);
+      // The watcher is shown the very token that its reader gets.
+      if (isTooLarge) {
+        const_cast<Token &>(token).setKind(tok::eof);
+        const_cast<Token &>(token).setIdentifierInfo(nullptr);
+      }
+    });
+  }
+
+  void addUserToken(const Token &token) {
+    userTokens.push_back(token);
+    if (token.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::comma))
+      statementStart = userTokens.size();
+    bool fileIsTooLong = userTokens.size() > longestFile;
+    isTooLarge = fileIsTooLong || userTokens.size() - statementStart > longestStatement;
+    if (!isTooLarge)
+      return;
+    DiagnosticsEngine &engine = instance->getDiagnostics();
+    engine.Report(token.getLocation(),
+                  engine.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                         "%select{this statement is longer|the file expands to "
+                                         "more}0 than kerf's limit of %1 tokens"))
+        << fileIsTooLong << (fileIsTooLong ? longestFile : longestStatement);
+  }
+
+  void parseFile(const ParseOptions &options, const Adjustments &adjustments) {
     Sema &sema = instance->getSema();
     Preprocessor &lexer = preprocessor();
     // The parser installs the pragma handlers, so it must exist before any token is read.
     Parser parser(lexer, sema, /*SkipFunctionBodies=*/false);
-    const SourceManager &sources = lexer.getSourceManager();
-    lexer.setTokenWatcher([&](const Token &token) {
-      if (!token.isAnnotation() && token.isNot(tok::eof) &&
-          !sources.isInSystemHeader(token.getLocation()))
-        userTokens.push_back(token);
-    });
-    lexer.EnterMainSourceFile();
-    if (options.target.isMSL()) {
+    if (options.target.isMSL())
       collector.observer = [this](const Diagnostic &error) {
         msl::suggestWrappers(error, suggested.wrappers);
       };
-      std::vector<Token> tokens;
-      do
-        lexer.Lex(tokens.emplace_back());
-      while (tokens.back().isNot(tok::eof));
-      filtered = msl::filterTokens(tokens, lexer, wrappers);
-      lexer.EnterTokenStream(filtered, /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
-    }
+    lexer.EnterMainSourceFile();
+    // Some host headers have pragmas that take effect as they are read, and so work only in step
+    // with the parser. A file that needs them fails at first and comes back here.
+    if (adjustments.headers == CudaHeaders::Prelude)
+      readAhead(options, adjustments.wrappers);
+    else
+      watchUserTokens();
     parser.Initialize();
     EnterExpressionEvaluationContext evaluated(
         sema, Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
@@ -175,6 +237,8 @@ private:
   ErrorCollector collector;
   std::vector<ParseDiagnostic> diagnostics;
   std::vector<Token> userTokens;
+  size_t statementStart = 0;
+  bool isTooLarge = false;
   /// The preprocessor keeps a pointer to these.
   std::vector<Token> filtered;
   std::vector<SourceRange> skipped;

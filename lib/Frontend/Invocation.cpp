@@ -199,6 +199,8 @@ std::string preamble(const ParseOptions &options, CudaHeaders headers) {
     text = "#include <kerf_toolkit.h>\n";
   else
     text = "#include <cuda_runtime.h>\n";
+  if (headers == CudaHeaders::Prelude)
+    text += preludeEndMarker.str() + "\n";
   if (headers == CudaHeaders::PreludeAndHost)
     text += "#include <kerf/host_headers.h>\n";
   for (StringRef argument : make_filter_range(options.arguments, isMacroArgument)) {

@@ -37,6 +37,9 @@ std::shared_ptr<clang::CompilerInvocation> createInvocation(llvm::StringRef path
                                                             CudaHeaders headers,
                                                             clang::DiagnosticsEngine &diagnostics);
 
+/// With CudaHeaders::Prelude, the preamble has this identifier after the prelude.
+constexpr llvm::StringLiteral preludeEndMarker = "__kerf_prelude_end";
+
 /// The directives that precede the file: the prelude, then the user's macros, which therefore
 /// cannot damage it.
 std::string preamble(const ParseOptions &options, CudaHeaders headers);

@@ -64,6 +64,13 @@ std::vector<Field> numbersIn(const Shape &shape) {
   return numbers;
 }
 
+const Field *openArrayOf(const Shape &shape) {
+  if (shape.kind != Shape::Struct || shape.fields.empty())
+    return nullptr;
+  const Shape &last = *shape.fields.back().shape;
+  return last.kind == Shape::List && last.count == 1 && last.size ? &shape.fields.back() : nullptr;
+}
+
 bool leadsToWritable(const Shape &root) {
   llvm::SmallPtrSet<const Shape *, 8> seen;
   for (SmallVector<const Shape *> pending = {&root}; !pending.empty();) {

@@ -65,6 +65,10 @@ const Field *findField(llvm::ArrayRef<Field> fields, llvm::StringRef name);
 /// The numbers in a value, in order. Pointers and images have none.
 std::vector<Field> numbersIn(const Shape &shape);
 
+/// A struct's last member if that is an array of one element, which is how C and SPIRV-Cross write
+/// an array that runs to the end of its buffer.
+const Field *openArrayOf(const Shape &shape);
+
 /// Whether a kernel can change data through a value of this shape.
 bool leadsToWritable(const Shape &shape);
 

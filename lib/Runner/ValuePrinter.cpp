@@ -104,13 +104,15 @@ void ValuePrinter::printPointer(const Shape &shape, Address pointer) {
     return;
   }
   following.push_back(pointer);
+  auto stretched = data.stretched.find(pointer);
+  const Shape &element = stretched == data.stretched.end() ? *shape.element : *stretched->second;
   // MSL's `constant T&` is CUDA's plain `T`.
-  if (shape.isReference && !shape.writable && bytes->size() >= shape.element->size)
-    print(*shape.element, bytes->data());
+  if (shape.isReference && !shape.writable && bytes->size() >= element.size)
+    print(element, bytes->data());
   else if (shape.isReference)
-    printObject(*shape.element, *bytes);
+    printObject(element, *bytes);
   else
-    printList(*shape.element, *bytes);
+    printList(element, *bytes);
   following.pop_back();
 }
 

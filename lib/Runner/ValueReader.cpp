@@ -3,6 +3,7 @@
 #include "Values.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <random>
 
 using namespace llvm;
@@ -56,6 +57,18 @@ Expected<Bytes> generate(uint64_t count, const Shape &element, const std::string
         return createStringError("'" + indexed(path, index) + "' does not fit in " +
                                  number.shape->name);
   return bytes;
+}
+
+bool namesRawFile(const Json &value) {
+  StringRef text = value.getAsString().value_or("");
+  return text.starts_with("@") && text.ends_with(".bin");
+}
+
+Expected<Bytes> loadRawFile(StringRef file) {
+  ErrorOr<std::unique_ptr<MemoryBuffer>> buffer = MemoryBuffer::getFile(file);
+  if (!buffer)
+    return createFileError(file, buffer.getError());
+  return Bytes((*buffer)->getBufferStart(), (*buffer)->getBufferEnd());
 }
 
 Expected<Bytes> loadFile(StringRef file, const Shape &element, const std::string &path) {
@@ -188,6 +201,8 @@ Error ValueReader::read(const Json &value, const Shape &shape, char *into,
 
 Expected<Bytes> ValueReader::readList(const Json &value, const Shape &element,
                                       const std::string &path) {
+  if (namesRawFile(value))
+    return loadRawFile(value.getAsString()->drop_front());
   if (std::optional<StringRef> text = value.getAsString())
     return text->consume_front("@") ? loadFile(*text, element, path)
                                     : runGenerator(*text, element, path);
@@ -262,18 +277,49 @@ Error ValueReader::readFields(json::Object &values, ArrayRef<Field> fields, char
   return Error::success();
 }
 
+/// The shape of the struct that `value` holds, if its open array is given; else null.
+Expected<const Shape *> ValueReader::stretch(const Json &value, const Shape &shape,
+                                             const std::string &path) {
+  const Field *open = openArrayOf(shape);
+  const json::Array *list = value.getAsArray();
+  const json::Object *object = (list && list->size() == 1 ? list->front() : value).getAsObject();
+  const Json *items = object && open ? object->get(open->name) : nullptr;
+  if (!open || (!items && !namesRawFile(value)))
+    return nullptr;
+  Expected<Bytes> bytes = readList(items ? *items : value, *open->shape->element, path);
+  if (!bytes)
+    return bytes.takeError();
+  uint64_t size = items ? open->offset + bytes->size() : bytes->size();
+  if (size < open->offset)
+    return wrongValue(path, "at least " + Twine(open->offset) + " bytes", value);
+  Shape &array = data.stretchedShapes.emplace_back(*open->shape);
+  array.size = size - open->offset;
+  array.count = array.size / array.element->size;
+  Shape &whole = data.stretchedShapes.emplace_back(shape);
+  whole.fields.back().shape = &array;
+  whole.size = size;
+  return &whole;
+}
+
 Error ValueReader::readPointer(const Json &value, const Shape &shape, char *into,
                                const std::string &path) {
   if (value.getAsNull() && !shape.isReference)
     return Error::success();
-  const Shape *element = shape.element;
-  Expected<Bytes> bytes =
-      shape.isReference ? readObject(value, *element, path) : readList(value, *element, path);
+  Expected<const Shape *> stretched = stretch(value, *shape.element, path);
+  if (!stretched)
+    return stretched.takeError();
+  const Shape *element = *stretched ? *stretched : shape.element;
+  Expected<Bytes> bytes = shape.isReference || value.getAsObject()
+                              ? readObject(value, *element, path)
+                              : readList(value, *element, path);
   if (!bytes)
     return bytes.takeError();
   if (shape.isReference && element->kind == Shape::List)
     element = element->element;
-  storeAs(into, data.memory.allocate(path, shape.space, std::move(*bytes), element->size));
+  Address address = data.memory.allocate(path, shape.space, std::move(*bytes), element->size);
+  storeAs(into, address);
+  if (*stretched)
+    data.stretched[address] = *stretched;
   return Error::success();
 }
 
@@ -309,7 +355,8 @@ Error ValueReader::readTable(const Json &value, const FlatTable &table, char *in
           return error;
       }
       append_range(levels[level].bytes, offset);
-      levels[level].rows.push_back({start, countOf(level + 1) - start});
+      levels[level].rows.push_back(
+          {row.getAsNull() ? UINT64_MAX : start, countOf(level + 1) - start});
     }
     return Error::success();
   };

@@ -39,6 +39,9 @@ struct Data {
   Memory memory;
   /// For each table of offsets that was given as nested lists, its rows.
   std::map<Address, std::vector<Row>> rows;
+  /// For each buffer that is one struct with an open array, the struct at the length it was given.
+  std::map<Address, const Shape *> stretched;
+  std::deque<Shape> stretchedShapes;
   /// For each image, what its texels are.
   std::map<Address, const Shape *> texels;
 };
@@ -75,6 +78,8 @@ private:
                          const std::string &path);
   llvm::Error readPointer(const Json &value, const Shape &shape, char *into,
                           const std::string &path);
+  llvm::Expected<const Shape *> stretch(const Json &value, const Shape &shape,
+                                        const std::string &path);
   llvm::Error readImage(const Json &value, const Shape &shape, char *into, const std::string &path);
   llvm::Error readTable(const Json &value, const FlatTable &table, char *into,
                         const std::string &prefix);

@@ -121,7 +121,7 @@ def compare(check: Check, folder: Path) -> int:
     if not expected:
         raise Disagreement("the kernel has no writable buffer to compare")
     both_tools = ("-D", "-I", "--metal=", "--sm=")
-    flags = check.kerf_flags + [word for word in check.arguments if word.startswith(both_tools)]
+    flags = [word for word in check.arguments if word.startswith(both_tools)] + check.kerf_flags
     seeds = ",".join(str(seed) for seed in range(1, check.seeds + 1))
     common = [f"--seed={seeds}", "--ignore-unknown", f"-I{check.source.parent}", *check.arguments]
     common += [word for word in check.kerf_flags if word.startswith(both_tools)]
