@@ -66,7 +66,7 @@ struct Form {
 
 /// Keeps the device busy while the host queues the next launch, so that only device time is
 /// measured.
-__global__ void pause() {
+__global__ void occupy() {
   for (long long start = clock64(); clock64() - start < 60000;) {
   }
 }
@@ -99,7 +99,7 @@ struct Problem {
         if (times[f].size() >= 5 && times[f][0] > 5000)
           continue;
         clear();
-        pause<<<1, 1>>>();
+        occupy<<<1, 1>>>();
         check(cudaEventRecord(start));
         forms[f].launch();
         check(cudaEventRecord(stop));

@@ -72,9 +72,6 @@ void Batch::forEachBlock(Visit visit, Fill fill) {
 
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToEnd(&loop.getBody().front());
-  if (visit == Visit::Present)
-    builder.setInsertionPointToEnd(
-        &IfOp::create(builder, location, present()).getThenRegion().front());
   mlir::IRMapping replaced;
   replaced.map(offset.getPlace(), counter);
   fill(replaced);
@@ -240,7 +237,7 @@ unsigned Batch::chooseSize(const Plan &plan, Block &body, bool hasSlots) {
       bytes += sharesText(builder.kernel) ? 8 : layoutOf(load.getType(), builder.kernel).size;
   // A batch also spreads the cost of reserving slots.
   if (hasSlots)
-    return loops || ops > mostUnrolledOps / 8 ? 4 : 8;
+    return loops || ops > mostUnrolledOps / 8 ? 4 : bytes > 4 ? 8 : largestBatch;
   if (loops || bytes == 0 || plan.accesses.hasWarpOperations)
     return 1;
   uint64_t fits = std::min<uint64_t>(
@@ -366,21 +363,28 @@ unsigned Batch::buildWalk(const Plan &plan, Rewrite &rewrite) {
 
   if (size == 1) {
     run(body, Visit::Whole, separate);
-  } else if (hasSlots || separate) {
-    // All the threads of a block must take one way to each barrier.
-    hoistLoads(body, Visit::Present);
-    rewrite.reserveSlots(
-        builder, body, [&](Fill fill) { forEachBlock(Visit::Present, fill); },
-        [&](Value condition) { hoist(body, Visit::Present, condition); });
-    run(body, Visit::Present, separate);
   } else {
+    auto finish = [&](Block &version, Visit visit) {
+      rewrite.reserveSlots(
+          builder, version, [&](Fill fill) { forEachBlock(visit, fill); },
+          [&](Value condition) { hoist(version, visit, condition); });
+      run(version, visit, separate);
+    };
     Operation *general = OpBuilder(source).clone(*source);
-    auto choice = IfOp::create(builder, location, buildWholeTest(body));
+    Value whole = buildWholeTest(body);
+    // All the threads of a block must take one way to each barrier.
+    if (hasSlots || separate) {
+      Type integer = intType(builder.getContext());
+      Value vote = BuiltinOp::create(builder, location, integer, "block_all",
+                                     convertImplicitly(builder, location, whole, integer));
+      whole = convertImplicitly(builder, location, vote, builder.getI1Type());
+    }
+    auto choice = IfOp::create(builder, location, whole);
     builder.setInsertionPointToEnd(&choice.getThenRegion().front());
     hoistLoads(body, Visit::Whole);
-    run(body, Visit::Whole, separate);
+    finish(body, Visit::Whole);
     builder.createBlock(&choice.getElseRegion());
-    run(general->getRegion(0).front(), Visit::OneByOne, separate);
+    finish(general->getRegion(0).front(), Visit::OneByOne);
     general->erase();
   }
   source.erase();

@@ -24,8 +24,7 @@ private:
   enum class Visit {
     /// All that a whole batch has, unrolled.
     Whole,
-    /// Those that there are, unrolled.
-    Present,
+
     /// Those that there are, in a plain loop.
     OneByOne,
   };

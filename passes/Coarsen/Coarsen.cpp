@@ -54,10 +54,10 @@ static StringRef barToTwin(const Plan &plan, const mlir::SymbolTable &symbols) {
 /// Why a twin would be no faster; empty if it would.
 static StringRef barToGain(const Plan &plan, ArrayRef<LaunchOp> launches) {
   FuncOp kernel = plan.kernel;
-  if (plan.holders.empty())
-    return "none of its updates can be held back from one block to the next";
   if (plan.hasPlacePerBlock)
     return "each block has a place of its own to update";
+  if (plan.holders.empty())
+    return "none of its updates can be held back from one block to the next";
   bool small =
       kernel.getGrid()
           ? isSmall(*kernel.getGrid())

@@ -88,6 +88,28 @@ static std::string stemOf(StringRef name) {
   return length ? name.take_back(length).str() : "updates";
 }
 
+/// Whether the loops around an update may bring a thread back to one place. They do not if the
+/// address is a sum of products of their counters and of what was settled before them.
+static bool mayRevisit(const Access &access) {
+  if (access.loops == 0 || !access.path.empty() || access.invariantLoops > 0 || access.loops > 1)
+    return access.loops > 0;
+  auto loop = access.op->getParentOfType<LoopOp>();
+  bool revisits = false;
+  walkTree(access.op->getOperand(0).getDefiningOp(), [&](Operation *op) {
+    if (auto load = dyn_cast<LoadOp>(op)) {
+      Operation *read = load.getPlace().getDefiningOp();
+      bool counts = isImplicit(read->getParentOp()) && read->getBlock() == loop->getBlock();
+      revisits |=
+          !isVariable(read) || loop->isAncestor(read) || !(counts || isOnlyRead(load.getPlace()));
+    } else if (auto binary = dyn_cast<BinaryOp>(op)) {
+      revisits |= binary.getKind() > BinaryKind::Mul;
+    } else {
+      revisits |= !isa<ConstantOp, CastOp, IndexOp, SubscriptOp, MemberOp, AddressOfOp>(op);
+    }
+  });
+  return revisits;
+}
+
 namespace {
 
 /// How far a plan may go. Instances of a template retreat together until their plans agree.
@@ -353,7 +375,7 @@ private:
       if (blockWide && !holder.blockWide)
         spare -= isTable ? leastTableBytes + 16 : scratchBytes;
       holder.blockWide |= blockWide;
-      holder.repeated |= options.coarse || access.loops > 0;
+      holder.repeated |= options.coarse || mayRevisit(access);
       ends[index] = ends[index] && access.end ? std::max(ends[index], access.end) : std::nullopt;
       site.holders.push_back(index);
     }
@@ -371,12 +393,17 @@ private:
       uint64_t bytes = options.coarse ? lastingTableBytes / tables : briefTableBytes;
       bytes = llvm::bit_floor(std::min(bytes, most));
       uint64_t whole = std::min(holder.repeated ? 2 * lastingTableBytes : briefTableBytes, most);
-      if (end && *end > 0 && static_cast<uint64_t>(*end) <= whole)
+      if (end && *end > 0 && static_cast<uint64_t>(*end) <= whole) {
+        if (options.coarse)
+          holder.copies = std::clamp<uint64_t>(llvm::bit_floor(bytes / *end), 1, 32);
         bytes = *end;
+      }
       holder.size = llvm::divideCeil(bytes, holder.type.getIntOrFloatBitWidth() / 8);
       // In a template the count must not depend on the type, so it allows for the widest.
-      if (sharesText(plan.kernel) && holder.typeSpelling != builtinSpelling(holder.type))
+      if (sharesText(plan.kernel) && holder.typeSpelling != builtinSpelling(holder.type)) {
         holder.size = llvm::bit_floor(std::min(briefTableBytes * 2, most)) / 8;
+        holder.copies = 1;
+      }
     }
   }
 
@@ -409,7 +436,8 @@ static std::string outline(const Plan &plan) {
     llvm::interleaveComma(site.holders, out);
   }
   for (const Holder &holder : plan.holders)
-    out << holder.typeSpelling << holder.name << holder.size << holder.blockWide << holder.repeated;
+    out << holder.typeSpelling << holder.name << holder.size << holder.copies << holder.blockWide
+        << holder.repeated;
   if (!plan.holders.empty())
     FuncOp(plan.kernel).walk([&](Operation *op) {
       if (isa<ReturnOp, IfOp, LoopOp, VarOp>(op))

@@ -35,12 +35,13 @@ struct Holder {
   Type type;
   std::string typeSpelling;
   std::string name;
-  /// For a table: the parameter or global that it is a copy of, and how many elements it has.
+  /// For a table: the parameter or global that it stands for, how many elements it covers, and
+  /// how many copies it keeps of each.
   Operation *origin = nullptr;
-  unsigned size = 0;
+  unsigned size = 0, copies = 1;
   /// It uses shared memory and barriers, so that the whole block must come along.
   bool blockWide = false;
-  /// A thread may update it many times, which repays its cost even in a small launch.
+  /// A thread may update one place many times, which repays its cost even in a small launch.
   bool repeated = false;
 };
 

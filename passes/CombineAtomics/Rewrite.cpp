@@ -74,7 +74,7 @@ Value Rewrite::beginHolder(Scaffold &builder, const Holder &holder, Value &scrat
   bool isMSL = targetsMSL(plan.kernel);
   std::string arguments = (holder.operation + ", " + holder.typeSpelling).str();
   if (holder.strategy == Strategy::Table)
-    scratch = declareShared(builder, holder, holder.size);
+    scratch = declareShared(builder, holder, holder.size * holder.copies);
   else if (holder.strategy == Strategy::Slots || (isMSL && holder.blockWide))
     scratch = declareShared(builder, holder, isMSL ? 2 : 1);
   if (holder.strategy < Strategy::Table)
@@ -94,6 +94,11 @@ Value Rewrite::beginHolder(Scaffold &builder, const Holder &holder, Value &scrat
     operands.push_back(IndexOp::create(builder, location, IndexKind::ActualBlockDim));
   if (!isMSL && !holder.repeated)
     operands.push_back(builder.call("kerf_is_crowded", {}, builder.getI1Type()));
+  if (holder.copies > 1)
+    return builder.call(
+        "kerf_begin_table", operands,
+        builder.named("kerf_table<" + arguments + ", " + Twine(holder.copies) + ">"),
+        builder.getI64IntegerAttr(holder.copies));
   if (isTable)
     return builder.call("kerf_begin_table", operands,
                         builder.named("kerf_table<" + arguments + ">"));

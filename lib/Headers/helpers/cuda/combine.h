@@ -12,8 +12,14 @@ __device__ inline unsigned kerf_thread_count() { return blockDim.x * blockDim.y 
 // helper: kerf_is_crowded; needs: kerf_thread
 /// Whether the launch has enough threads to repay the barriers of combining in shared memory.
 __device__ inline bool kerf_is_crowded() {
-  return size_t(gridDim.x) * gridDim.y * gridDim.z * kerf_thread_count() > 2048;
+  size_t threads = size_t(gridDim.x) * gridDim.y * gridDim.z * kerf_thread_count();
+  // Only a small launch notices a jump, so its code is the one to lay out in a straight line.
+  return __builtin_expect(threads > 2048, false);
 }
+
+// helper: kerf_is_int
+/// Whether T is a 32-bit integer, for which the hardware has the most help.
+template <typename T> __device__ bool kerf_is_int() { return sizeof(T) == 4 && T(0.5f) == T(0); }
 
 // helper: kerf_join_run; needs: kerf_thread
 /// Of neighbouring lanes that name one place, the first gets all their values, and true.
@@ -115,57 +121,74 @@ __device__ kerf_partial<Op, T> kerf_join_block(kerf_partial<Op, T> part) {
   return thread <= last ? kerf_join_warp(warps[thread], last + 1) : part;
 }
 
-// helper: kerf_commit_block; needs: kerf_join_block
+// helper: kerf_commit_block; needs: kerf_is_crowded kerf_is_int kerf_join_block
 /// Applies what the block holds for one place, with one atomic. The whole block calls it.
 template <typename Op, typename T> __device__ void kerf_commit_block(kerf_partial<Op, T> part) {
-  part = kerf_join_block(part);
-  if (kerf_thread() == 0 && part.place)
-    Op::apply(part.place, part.value);
-  __syncthreads();
+  unsigned thread = kerf_thread();
+  auto apply = [](kerf_partial<Op, T> joined, bool leads) {
+    if (leads && joined.place)
+      Op::apply(joined.place, joined.value);
+  };
+  if (kerf_is_crowded()) {
+    apply(kerf_join_block(part), thread == 0);
+    __syncthreads();
+  } else if (kerf_is_int<T>()) {
+    apply(part, true); // the compiler joins a warp's updates of one integer by itself
+  } else {
+    apply(kerf_join_warp(part, kerf_thread_count() - thread / 32 * 32), thread % 32 == 0);
+  }
 }
 
 // helper: kerf_begin_table kerf_table kerf_accumulate_table kerf_commit_table; needs: kerf_bits
-// kerf_thread kerf_join_run
-/// A block's updates to the first `size` elements of a buffer, gathered in shared memory.
-template <typename Op, typename T> struct kerf_table {
-  T *copy, *base;
+// kerf_is_int kerf_thread kerf_join_run
+/// A block's updates to the first `size` elements of a buffer, gathered in shared memory. Each
+/// element has `Copies` there, side by side, so that lanes seldom meet in a bank.
+template <typename Op, typename T, unsigned Copies = 1> struct kerf_table {
+  T *shared, *base;
   unsigned size;
 };
 
 /// The whole block calls this, and later kerf_commit_table.
-template <typename Op, typename T, unsigned Size>
-__device__ kerf_table<Op, T> kerf_begin_table(Op, T (&copy)[Size], volatile void *base,
-                                              bool wanted = true) {
+template <unsigned Copies = 1, typename Op, typename T, unsigned Room>
+__device__ kerf_table<Op, T, Copies> kerf_begin_table(Op, T (&shared)[Room], volatile void *base,
+                                                      bool wanted = true) {
   if (!wanted)
-    return {copy, (T *)base, 0};
-  for (unsigned i = kerf_thread(); i < Size; i += kerf_thread_count())
-    copy[i] = Op::template identity<T>();
+    return {shared, (T *)base, 0};
+  for (unsigned i = kerf_thread(); i < Room; i += kerf_thread_count())
+    shared[i] = Op::template identity<T>();
   __syncthreads();
-  return {copy, (T *)base, Size};
+  return {shared, (T *)base, Room / Copies};
 }
 
-template <typename Op, typename T, typename U>
-__device__ void kerf_accumulate_table(kerf_table<Op, T> table, volatile void *place, U operand) {
-  // Shared memory resolves collisions by itself only for 32-bit integers.
-  bool native = sizeof(T) == 4 && T(0.5f) == T(0);
+template <typename Op, typename T, unsigned Copies, typename U>
+__device__ void kerf_accumulate_table(kerf_table<Op, T, Copies> table, volatile void *place,
+                                      U operand) {
   size_t i = (T *)place - table.base;
+  unsigned copy = unsigned(i) * Copies + kerf_thread() % Copies;
   T value = operand;
-  if (!(native && i < table.size) && !kerf_join_run(Op(), (T *)place, value))
-    return;
-  if (i < table.size)
-    Op::apply(&table.copy[i], value);
-  else
+  if (table.size == 0)
     Op::apply((T *)place, value);
+  else if (i < table.size && kerf_is_int<T>()) // shared memory resolves these collisions by itself
+    Op::apply(&table.shared[copy], value);
+  else if (kerf_join_run(Op(), (T *)place, value))
+    i < table.size ? Op::apply(&table.shared[copy], value) : Op::apply((T *)place, value);
 }
 
 /// An element that still has the identity's bits is left alone: the buffer may end before it.
-template <typename Op, typename T> __device__ void kerf_commit_table(kerf_table<Op, T> table) {
+template <typename Op, typename T, unsigned Copies>
+__device__ void kerf_commit_table(kerf_table<Op, T, Copies> table) {
   if (table.size == 0)
     return;
   __syncthreads();
   for (unsigned i = kerf_thread(); i < table.size; i += kerf_thread_count()) {
-    T value = table.copy[i];
-    if (kerf_pun<kerf_bits<T>>(value) != kerf_pun<kerf_bits<T>>(Op::template identity<T>()))
+    T identity = Op::template identity<T>(), value = identity;
+    bool touched = false;
+    for (unsigned copy = 0; copy < Copies; ++copy) {
+      T part = table.shared[i * Copies + (i + copy) % Copies];
+      touched |= kerf_pun<kerf_bits<T>>(part) != kerf_pun<kerf_bits<T>>(identity);
+      value = Op::join(value, part);
+    }
+    if (touched)
       Op::apply(&table.base[i], value);
   }
 }
