@@ -113,7 +113,7 @@ Code Printer::conversion(CastOp op, bool exactly) {
   if (op.getKind() == CastKind::Reinterpret && isa<PointerType>(type) != isa<PointerType>(from))
     return {"reinterpret_cast<" + typeName(type) + ">(" + exact(operand) + ")"};
   if (from == type && !quoter)
-    return code(operand, exactly);
+    return code(operand, exactly || !isImplicit(op));
 
   if (!quoter) {
     // An integer literal may stay as it is wherever the language converts it just the same.

@@ -1,6 +1,7 @@
 // Making objects: initializer lists, constructors, lambdas and `new`.
 
 #include "Importer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace kerf;
 using clang::Expr;
@@ -65,8 +66,11 @@ Value BodyImporter::initializerList(const clang::InitListExpr *expr) {
     if (FieldOp field = importer.baseField(record, base.getType()->getAsCXXRecordDecl()))
       elements.push_back(bind(init, field.getType()));
   }
-  for (auto [decl, init] : llvm::zip(record->fields(), rest))
+  for (auto [decl, init] : llvm::zip(record->fields(), rest)) {
+    // In a member's default, `this` is the object that is being made, which has no name yet.
+    llvm::SaveAndRestore outer(self, isa<clang::CXXDefaultInitExpr>(init) ? Value() : self);
     elements.push_back(stored(decl, init));
+  }
   return create<ConstructOp>(type, elements);
 }
 

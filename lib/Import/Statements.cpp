@@ -42,8 +42,10 @@ void BodyImporter::importInitializer(const clang::VarDecl *decl) {
 }
 
 void BodyImporter::memberInitializers(const clang::CXXConstructorDecl *constructor) {
-  self =
-      create<VarOp>(importer.placeType(ast.getCanonicalTagType(constructor->getParent())), "this");
+  // `S()` zeroes the object before a constructor runs that the author did not write.
+  RefType type = importer.placeType(ast.getCanonicalTagType(constructor->getParent()));
+  self = create<VarOp>(type, "this",
+                       constructor->isUserProvided() ? Value() : zero(type.getElement()));
   for (const clang::CXXCtorInitializer *initializer : constructor->inits()) {
     const Expr *init = initializer->getInit();
     const auto *construction = dyn_cast<clang::CXXConstructExpr>(init);
@@ -363,10 +365,12 @@ VarOp BodyImporter::variable(const clang::VarDecl *decl) {
   auto op = VarOp::create(builder, text.locate(decl->getLocation()), type, name, initial);
   variables[decl] = op;
   op.setShared(shared);
-  if (!declared->isReferenceType() && !declared->isIncompleteType() && !declared->isVariablyModifiedType() &&
+  if (!declared->isReferenceType() && !declared->isIncompleteType() &&
+      !declared->isVariablyModifiedType() &&
       ast.getTypeSizeInChars(declared).getQuantity() > maxVariableBytes)
     importer.reporter.refuse(op.getLoc(), Diag::InputLimit,
-                             "'" + name + "' takes more than " + Twine(maxVariableBytes) + " bytes");
+                             "'" + name + "' takes more than " + Twine(maxVariableBytes) +
+                                 " bytes");
   if (decl->getMaxAlignment())
     op.setAlignment(decl->getMaxAlignment() / 8);
   if (!function.getPattern())

@@ -34,6 +34,11 @@ Type ModuleImporter::type(QualType qualified) {
     return builder.getNoneType();
   if (canonical->isBooleanType())
     return builder.getI1Type();
+  // An enum with no stated type takes part in arithmetic as an `int`, although it is unsigned.
+  if (const clang::EnumDecl *enumeration = canonical->getAsEnumDecl();
+      enumeration && !enumeration->isFixed() && enumeration->isComplete() &&
+      ast.getTypeSize(enumeration->getPromotionType()) == ast.getTypeSize(canonical))
+    return type(enumeration->getPromotionType());
   if (canonical->isIntegralOrEnumerationType() && ast.getTypeSize(canonical) <= 64)
     return builder.getIntegerType(ast.getTypeSize(canonical),
                                   canonical->isSignedIntegerOrEnumerationType());
