@@ -99,6 +99,8 @@ private:
     bool isZero = binding.initial && binding.initial->empty();
     if (binding.initial && !isZero)
       record.set("initial", builder.getDenseI8ArrayAttr(*binding.initial));
+    if (!binding.initial)
+      record.set("unknown_initial", builder.getUnitAttr());
     param->setAttr("kerf.global", record.getDictionary(builder.getContext()));
 
     std::string text = "'" + param.getName().str() + "' is buffer " +

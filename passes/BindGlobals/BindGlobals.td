@@ -18,8 +18,8 @@ def BindGlobals : Pass<"kerf-bind-globals", "::mlir::ModuleOp"> {
     ```
 
     Each such parameter gets `kerf.global`, a dictionary of its `name` and its `size` in bytes (0 if
-    the host chooses). `initial` holds its first bytes, unless all are zero. `constant` marks a
-    `__constant__` variable.
+    the host chooses). `initial` holds its first bytes, unless all are zero or
+    `unknown_initial` says that kerf cannot compute them. `constant` marks a `__constant__` variable.
   }];
   let dependentDialects = ["::kerf::KerfDialect"];
 }

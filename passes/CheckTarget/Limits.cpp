@@ -77,15 +77,23 @@ bool kerf::describes(const ResourceSize &size, ParamOp param) {
          (table && table.getAs<mlir::StringAttr>("name") == size.name);
 }
 
+/// The type and number of the resources in a parameter, which may be an array of textures.
+static std::pair<Type, uint64_t> resourcesIn(KernelCheck &check, ParamOp param) {
+  Type type = param.getType().getElement();
+  if (!llvm::is_contained({ArgumentTable::Texture, ArgumentTable::Sampler}, tableOf(param)))
+    return {type, 1};
+  if (auto wrapper = dyn_cast<StructType>(type))
+    type = (*declarationOf(wrapper, param, &check.symbols).getOps<FieldOp>().begin()).getType();
+  auto array = dyn_cast<ArrayType>(type);
+  return {withoutExtents(type), array ? array.getSize() : 1};
+}
+
 static void checkSlots(KernelCheck &check, const SlotLimit &limit) {
   std::map<uint64_t, ParamOp> owners;
   for (ParamOp param : check.kernel.getParams()) {
     if (tableOf(param) != limit.slot || !param.getBinding())
       continue;
-    auto array = dyn_cast<ArrayType>(param.getType().getElement());
-    bool isList =
-        array && (limit.slot == ArgumentTable::Texture || limit.slot == ArgumentTable::Sampler);
-    uint64_t first = *param.getBinding(), end = first + (isList ? array.getSize() : 1);
+    uint64_t first = *param.getBinding(), end = first + resourcesIn(check, param).second;
     if (end > limit.count)
       return check.report(param, Diag::ResourceLimit,
                           "'" + param.getName() + "' needs " + limit.name + " index " +
@@ -123,8 +131,8 @@ static std::optional<uint64_t> statedBytes(KernelCheck &check, ParamOp param,
       llvm::find_if(sizes, [&](const ResourceSize &s) { return describes(s, param); });
   if (size == sizes.end())
     return std::nullopt;
-  Type type = param.getType().getElement();
-  auto texture = dyn_cast<TextureType>(withoutExtents(type));
+  auto [type, copies] = resourcesIn(check, param);
+  auto texture = dyn_cast<TextureType>(type);
   if (!texture) {
     auto pointer = dyn_cast<PointerType>(type);
     return size->totalBytes(measure(check, pointer ? pointer.getElement() : type).size);
@@ -142,7 +150,6 @@ static std::optional<uint64_t> statedBytes(KernelCheck &check, ParamOp param,
                    "'" + size->name + "' has an extent of " + Twine(extent) +
                        ", but Metal allows " + Twine(most) + "; split it into tiles");
   }
-  uint64_t copies = isa<ArrayType>(type) ? cast<ArrayType>(type).getSize() : 1;
   if (kind.contains("cube") && !size->extents.empty())
     copies *= 6;
   return llvm::SaturatingMultiply(size->totalBytes(0), copies);

@@ -27,6 +27,7 @@ template <typename OpType> static OpType appendPart(OpType data, Operation *prev
   auto part = cast<OpType>(builder.clone(*data));
   part.removeElementSpellingAttr();
   part->removeAttr(marks::longLong);
+  part->removeAttr("kerf.global");
   dropComments(part);
   return part;
 }
@@ -84,6 +85,24 @@ Splitter::Splitter(Tables &tables, const TableFlow &flow, unsigned offsetBits)
             [&](auto named) { declared[tables.module].insert(named.getSourceName()); })
         .Case([&](MemberOp member) { members[op] = tables.fieldOf(member); });
   });
+}
+
+/// The host knows a kernel's parameters by name, so a local variable gives way to them if it can.
+void Splitter::freeNames(FuncOp kernel, StringRef stem, unsigned depth) {
+  bool quotesNames = false;
+  kernel.walk(
+      [&](Operation *op) { quotesNames |= isa<OpaqueOp>(op) || op->hasAttr(marks::captured); });
+  for (unsigned stars = 1; stars <= depth && !quotesNames; ++stars) {
+    std::string name = partName(stem, depth, stars, Role::Holder);
+    if (llvm::any_of(kernel.getParams(), [&](ParamOp param) { return param.getName() == name; }) ||
+        !declared[kernel].erase(name))
+      continue;
+    std::string other = freshName(kernel, name + "_local");
+    kernel.walk([&](VarOp var) {
+      if (var.getName() == name)
+        var.setName(other);
+    });
+  }
 }
 
 /// `name`, with a number added if one of its parts would hide something.
@@ -174,6 +193,8 @@ void Splitter::splitParam(ParamOp param) {
   RefType place = param.getType();
   StringRef name = param.getName();
   unsigned depth = tables.depthOf(param);
+  if (function.getKernel())
+    freeNames(function, name, depth);
   std::string stem = stemFor(function, name.empty() ? "table" : name, depth);
   // The data goes on in the parameter's own op, and so keeps its binding and its spelling.
   Operation *previous = param;

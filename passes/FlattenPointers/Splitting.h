@@ -33,6 +33,7 @@ public:
 private:
   Type partType(Operation *cell, Type type, unsigned depth, unsigned stars) const;
   RefType partPlace(Operation *cell, RefType place, Role role, unsigned stars) const;
+  void freeNames(FuncOp kernel, StringRef stem, unsigned depth);
   std::string stemFor(Operation *scope, StringRef name, unsigned depth);
   Operation *partOf(ParamOp backing, unsigned stars) const;
   void describe(Operation *data, StringRef name, unsigned depth) const;

@@ -120,7 +120,7 @@ private:
 
   void checkMember(ConstructOp construct, Value value) {
     requireFlat(construct, value);
-    if (construct->hasAttr(marks::captured) && !construct->hasAttr("kerf.default_capture") &&
+    if (construct->hasAttr(marks::captured) && !construct->hasAttr(marks::defaultCapture) &&
         !isTranslation(tables.module))
       tables.refuse(construct, "a lambda names it in its capture list",
                     "capture with [=] or [&], or pass the table as an argument");
