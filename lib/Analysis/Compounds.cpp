@@ -59,7 +59,31 @@ static void narrow(Terms &terms, Footprint &footprint) {
   }
 }
 
-void races::excuseAtomicIdioms(Model &model) {
+/// In a swap or a butterfly, what one update stores comes from the old value of another element.
+/// Atomics would not keep the halves together, so their accesses are plain ones.
+static void dissolveSwaps(Model &model) {
+  std::vector<bool> isSwap(model.updates.size());
+  for (const Event &store : model.events) {
+    if (!store.update || !store.writes() || !store.value || !store.value->has(OnSignal))
+      continue;
+    bool exchanges = model.updates[*store.update].update->kind == AtomicKind::Exchange;
+    for (const Event &read : around(model, store)) {
+      if (read.kind != AccessKind::Read || read.buffer != store.buffer || !read.found ||
+          read.update == store.update || read.order > store.order || (!read.update && !exchanges) ||
+          sameAddress(read, store) || !model.mentions(store.value, read.found))
+        continue;
+      isSwap[*store.update] = true;
+      if (read.update)
+        isSwap[*read.update] = true;
+    }
+  }
+  for (Event &event : model.events)
+    if (event.update && isSwap[*event.update])
+      event.update.reset();
+}
+
+void races::recogniseIdioms(Model &model) {
+  dissolveSwaps(model);
   std::vector<bool> hasAtomics(model.buffers.size());
   for (const Event &event : model.events)
     hasAtomics[event.buffer] = hasAtomics[event.buffer] || event.isAtomic();

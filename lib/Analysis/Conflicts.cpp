@@ -15,7 +15,7 @@ Judge::Judge(Model &model, PromoteMode mode, KernelRaces &result)
       witnesses(model), standings(model.events.size(), Standing::Open) {}
 
 void Judge::run() {
-  excuseAtomicIdioms(model);
+  recogniseIdioms(model);
   std::vector<Events> byBuffer(model.buffers.size());
   for (const Event &event : model.events)
     if (event.kind != AccessKind::Opaque)

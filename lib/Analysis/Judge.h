@@ -77,9 +77,9 @@ private:
   unsigned errors = 0;
 };
 
-/// Marks as atomic the reads that only serve an atomic, and narrows an atomic on the word around a
-/// byte or a half to what it changes.
-void excuseAtomicIdioms(Model &model);
+/// Marks as atomic the reads that only serve an atomic, narrows an atomic on the word around a byte
+/// or a half to what it changes, and makes the halves of a swap plain accesses.
+void recogniseIdioms(Model &model);
 
 } // namespace kerf::races
 

@@ -24,12 +24,16 @@ struct IndexUses {
 } // namespace
 
 /// The components of a vector, or of the place that holds it, that anything uses.
-static unsigned usedComponents(Value value) {
+static unsigned usedComponents(Value value, const mlir::SymbolTable &symbols,
+                               llvm::DenseSet<Value> &seen) {
+  if (!seen.insert(value).second)
+    return 0;
   auto vector = dyn_cast<VecType>(valueType(value.getType()));
   if (!vector)
     return value.use_empty() ? 0 : 1;
   unsigned used = 0;
-  for (Operation *user : value.getUsers()) {
+  for (mlir::OpOperand &use : value.getUses()) {
+    Operation *user = use.getOwner();
     auto subscript = dyn_cast<SubscriptOp>(user);
     std::optional<int64_t> index = subscript ? constantInteger(subscript.getIndex()) : std::nullopt;
     if (auto swizzle = dyn_cast<SwizzleOp>(user)) {
@@ -37,9 +41,12 @@ static unsigned usedComponents(Value value) {
         used |= 1U << lane;
     } else if (index) {
       used |= 1U << (*index & 3);
-    } else if (isa<LoadOp, VarOp, CastOp>(user) &&
+    } else if (auto call = dyn_cast<CallOp>(user)) {
+      used |= usedComponents(calleeOf(call, &symbols).getParams()[use.getOperandNumber()], symbols,
+                             seen);
+    } else if (isa<LoadOp, VarOp, CastOp, TemporaryOp>(user) &&
                isa<VecType>(valueType(user->getResult(0).getType()))) {
-      used |= usedComponents(user->getResult(0));
+      used |= usedComponents(user->getResult(0), symbols, seen);
     } else {
       used |= (1U << vector.getSize()) - 1;
     }
@@ -55,11 +62,13 @@ static IndexUses findIndexUses(FuncOp kernel, const mlir::SymbolTable &symbols, 
     bool helper = function.getSourceName().starts_with("kerf_");
     unsigned counted = !literally && (helper || function.getLibrary()) ? 1 : 7;
     function.walk([&](Operation *op) {
+      llvm::DenseSet<Value> seen;
       if (auto index = dyn_cast<IndexOp>(op))
         uses.axes[index.getKind()] |=
-            counted & (index.getAxis() ? 1U << *index.getAxis() : usedComponents(index));
+            counted &
+            (index.getAxis() ? 1U << *index.getAxis() : usedComponents(index, symbols, seen));
       else if (auto param = dyn_cast<ParamOp>(op); param && param.getIndex())
-        uses.axes[*param.getIndex()] |= usedComponents(param);
+        uses.axes[*param.getIndex()] |= usedComponents(param, symbols, seen);
     });
   }
   return uses;

@@ -29,6 +29,7 @@ private:
   void defineSite(Term atom);
   void relate(Term first, Term second);
   void relateTickets(Term first, Term second);
+  void relateQuotients(Term fine, Term coarse);
   void relateRising(Term earlier, Term later);
   void relateProducts(Term first, Term second);
   void relateXors(Term first, Term second);
@@ -206,15 +207,22 @@ void Poser::defineQuotient(Term atom) {
       terms.all({terms.equal(dividend, terms.add(terms.mul(divisor, quotient), remainder)),
                  terms.less(remainder, divisor)});
   state(divisor->isFixed() ? terms.all({isPositive, meaning}) : implies(isPositive, meaning));
-  if (!atom->is(Kind::Div))
-    return;
-  problem.digits.insert(atom);
-  if (!divisor->isConstant())
+  if (atom->is(Kind::Div) || atom->range.within(boolean))
+    problem.digits.insert(atom);
+  if (atom->is(Kind::Div) && !divisor->isConstant())
     stateRadixLemma(divisor, atom);
 }
 
 void Poser::defineBits(Term atom) {
   Term left = atom->arguments[0], right = atom->arguments[1];
+  // Bits that are mixed again and again are a hash, of which nothing useful follows.
+  unsigned mixes = 0;
+  visitTerms(atom, [&](Term part) {
+    mixes += part->is(Kind::BitXor);
+    return part->kind <= Kind::Select;
+  });
+  if (mixes > 1)
+    return;
   Term common = terms.bitAnd(left, right);
   if (!atom->is(Kind::BitAnd))
     return state(terms.equal(
@@ -282,6 +290,11 @@ void Poser::relate(Term first, Term second) {
       problem.digits.insert(terms.sub(first, second));
       if (!divisor->isConstant())
         stateRadixLemma(divisor, terms.sub(first, second));
+      splitPolynomial(terms.sub(first->arguments[0], second->arguments[0]), 0);
+    }
+    if (first->is(Kind::Div) && first->arguments[0] == second->arguments[0]) {
+      relateQuotients(first, second);
+      relateQuotients(second, first);
     }
     if (divisor == second->arguments[1] || divisor->isConstant())
       return;
@@ -294,6 +307,16 @@ void Poser::relate(Term first, Term second) {
   }
   if (Term differ = anyArgumentDiffers(first, second, first->arguments.size()); !differ->equals(1))
     state(terms.any({differ, terms.equal(first, second)}));
+}
+
+/// `x / 32` is `x / 2 / 16`.
+void Poser::relateQuotients(Term fine, Term coarse) {
+  Term small = fine->arguments[1], large = coarse->arguments[1];
+  if (!small->isConstant() || !large->isConstant() || large->value % small->value != 0)
+    return;
+  int64_t ratio = large->value / small->value;
+  Term rest = terms.sub(fine, terms.mul(coarse, ratio));
+  state(terms.all({terms.nonNegative(rest), terms.less(rest, terms.constant(ratio))}));
 }
 
 void Poser::relateRising(Term earlier, Term later) {

@@ -131,7 +131,7 @@ struct Loop {
 /// What is known of a `Carried`, `Trips`, `Ticket` or `Unknown` atom.
 struct Site {
   /// A carried value in round 0, and in the round after this one. For `Trips`, `next` is the
-  /// loop's `stay`.
+  /// loop's `stay`. For the old value of an update, `initial` is the load that it stands for.
   Term initial = nullptr, next = nullptr;
   /// How many loops are around it.
   unsigned depth = 0;

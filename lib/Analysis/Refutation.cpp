@@ -16,6 +16,8 @@ static constexpr unsigned lookahead = 6;
 static constexpr unsigned maxSplitsOfDigit = 2;
 /// Bounds beyond this say nothing about indices, and only make the numbers long.
 static constexpr int64_t largestBound = 1 << 24;
+/// A tableau whose solution has larger numbers is slow to pivot, and is given up.
+static constexpr int64_t largestNumber = int64_t{1} << 44;
 /// The solution only steers the search, so floating point will do to read it.
 static constexpr double tolerance = 1e-6;
 
@@ -145,7 +147,7 @@ bool Search::holds(const Formula &formula) const {
 
 /// Fails if a number is too long to be of use.
 bool Search::readSolution() {
-  const DynamicAPInt limit(Range::infinity);
+  const DynamicAPInt limit(largestNumber);
   auto sample = simplex.getRationalSample();
   solution.clear();
   for (const mlir::presburger::Fraction &value : *sample) {

@@ -12,6 +12,7 @@ static constexpr int64_t fewThreads = 4;
 Scenarios::Scenarios(Model &model) : model(model), terms(model.terms), tiles(model.buffers.size()) {
   findTiles();
   chooseLaunch();
+  findSpans();
   findRoles();
   findMirrors();
 }
@@ -119,6 +120,28 @@ void Scenarios::chooseLaunch() {
       launch.block[axis] /= 2;
 }
 
+/// A block may cover several elements for each of its threads, and sizes must leave room for that.
+void Scenarios::findSpans() {
+  constexpr int64_t maxPerThread = 32;
+  for (const Event &event : model.events) {
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      if (!event.writes() || model.thread[axis]->isConstant() || model.block[axis]->isConstant())
+        continue;
+      auto stepOf = [&](Term index) {
+        return Polynomial(terms.factorOut(event.footprint.offset, index).first);
+      };
+      Polynomial perBlock = stepOf(model.block[axis]), perThread = stepOf(model.thread[axis]);
+      if (perThread.constant <= 0)
+        continue;
+      int64_t span =
+          (perBlock.constant + perBlock.weightOf(model.blockDim[axis]) * launch.block[axis]) /
+          perThread.constant;
+      if (span <= maxPerThread * launch.block[axis])
+        spans[axis] = std::max(spans[axis], span);
+    }
+  }
+}
+
 void Scenarios::findRoles() {
   SmallVector<Term> roots;
   for (const Event &event : model.events) {
@@ -177,8 +200,8 @@ void Scenarios::findMirrors() {
 
 SmallVector<int64_t, 2> Scenarios::sizesToTry(bool ragged) const {
   int64_t threads = 1, perBlock = 1;
-  for (auto [blocks, extent] : llvm::zip(launch.grid, launch.block)) {
-    threads = std::max(threads, blocks * extent);
+  for (auto [blocks, extent, span] : llvm::zip(launch.grid, launch.block, spans)) {
+    threads = std::max(threads, blocks * std::max(extent, span));
     perBlock = std::max(perBlock, extent);
   }
   if (ragged && roles.empty())

@@ -35,6 +35,7 @@ private:
   void findTiles();
   void noteTile(unsigned buffer, unsigned axis, int64_t extent);
   void chooseLaunch();
+  void findSpans();
   void findRoles();
   void findMirrors();
   void meet(Scenario &scenario, Term condition, int64_t size);
@@ -44,7 +45,8 @@ private:
   Scenario launch;
   /// By buffer; 0 where nothing is implied.
   std::vector<Triple> tiles;
-  Triple sharedLimit{};
+  /// The largest block that the shared arrays fit, and how many elements a block covers.
+  Triple sharedLimit{}, spans{};
   llvm::MapVector<Term, Role> roles;
   bool hasMirror = false;
 };

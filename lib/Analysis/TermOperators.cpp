@@ -139,6 +139,13 @@ static bool isPowerOfTwo(Term term) {
          });
 }
 
+/// A size of which `size - 1` serves as a mask is taken to be a power of two.
+static bool isMaskOfSize(Term mask) {
+  return mask->is(Kind::Sum) && mask->value == -1 && mask->weights.size() == 1 &&
+         mask->weights[0] > 0 && llvm::isPowerOf2_64(mask->weights[0]) &&
+         !mask->has(Varying | OnData | Vague);
+}
+
 /// Whether `low` fits into bits that are always clear in `high`.
 static bool fitsBelow(Term low, Term high) {
   Polynomial polynomial(high);
@@ -177,9 +184,10 @@ Term Terms::bitAnd(Term left, Term right) {
     return result;
   }
   for (auto [value, other] : {std::pair(left, right), std::pair(right, left)}) {
-    if (other->isConstant())
+    // `n & (n - 1)` asks whether it is a power of two.
+    if (other->isConstant() || sub(value, other)->isConstant())
       continue;
-    if (isPowerOfTwo(add(other, 1)))
+    if (isPowerOfTwo(add(other, 1)) || isMaskOfSize(other))
       return mod(value, add(other, 1));
     if (isPowerOfTwo(mul(other, -1)))
       return mul(div(value, mul(other, -1)), mul(other, -1));

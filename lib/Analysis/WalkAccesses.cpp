@@ -336,6 +336,7 @@ Term Walker::oldValue(Operation *op, Type type, Term found) {
   if (!counter.first || counter.first == op) {
     counter.first = op;
     counter.value = counter.ticket = newTicket(direction);
+    model.sites[counter.ticket->value].initial = found;
   }
   return counter.value;
 }

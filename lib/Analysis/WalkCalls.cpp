@@ -332,10 +332,26 @@ void Walker::walkBarrier(BarrierOp op) {
     advance(GridBarriers);
   if (op.getScope() != Scope::Warp)
     return passBlockBarrier(op, memories);
+  passWarpBarrier(op, op.getMask() ? valueOf(op.getMask()) : terms.constant(-1), memories);
+}
 
+/// The toolkit's cooperative groups synchronise through intrinsics that have no op of their own.
+bool Walker::walkToolkitBarrier(OpaqueOp op) {
+  if (op.getArguments().size() != 1)
+    return false;
+  Term argument = valueOf(op.getArguments().front());
+  if (op.getWhat().contains("'__nvvm_barrier_sync'") && argument->equals(0))
+    passBlockBarrier(op, {SharedMemory, DeviceMemory});
+  else if (op.getWhat().contains("'__nvvm_bar_warp_sync'"))
+    passWarpBarrier(op, argument, {SharedMemory, DeviceMemory});
+  else
+    return false;
+  return true;
+}
+
+void Walker::passWarpBarrier(Operation *op, Term mask, ArrayRef<Memory> memories) {
   model.hasWarpOperations = true;
   model.synchronisations.push_back({here(op)});
-  Term mask = op.getMask() ? valueOf(op.getMask()) : terms.constant(-1);
   if (!mask->equals(-1) && !mask->equals(UINT32_MAX)) {
     model.synchronisations.back().mask = mask;
     return advance(MaybeWarpBarriers);

@@ -83,7 +83,10 @@ Term Walker::evaluate(Operation *op) {
         std::optional<Term> summary = summariseHelper(op, helper.getName());
         return summary ? *summary : walkOpaque(op, "the call of " + helper.getName(), false);
       })
-      .Case([&](OpaqueOp opaque) { return walkOpaque(op, opaque.getWhat(), opaque.getJumps()); })
+      .Case([&](OpaqueOp opaque) {
+        return walkToolkitBarrier(opaque) ? terms.undefined()
+                                          : walkOpaque(op, opaque.getWhat(), opaque.getJumps());
+      })
       .Default([&](Operation *) { return walkOpaque(op, op->getName().getStringRef(), true); });
 }
 

@@ -161,6 +161,15 @@ Term Walker::indexValue(IndexKind kind, std::optional<unsigned> axis, Type type)
   llvm_unreachable("unhandled index kind");
 }
 
+/// A last member `T name[1]` stands for an array of any length.
+bool Walker::endsInOpenArray(Type type) {
+  SmallVector<FieldOp> fields = fieldsOf(type);
+  if (fields.empty())
+    return false;
+  auto array = dyn_cast<ArrayType>(fields.back().getType());
+  return array ? array.getSize() <= 1 : endsInOpenArray(fields.back().getType());
+}
+
 void Walker::bindKernelParameter(ParamOp param, unsigned position, ArrayRef<ParamOp> params) {
   Type type = param.getType().getElement();
   if (param.getIndex()) {
@@ -185,7 +194,7 @@ void Walker::bindKernelParameter(ParamOp param, unsigned position, ArrayRef<Para
   if ((buffer.dynamic = place.getSpace() == Space::Threadgroup))
     buffer.space = Space::Threadgroup;
   bool single = !pointer || param.getReference();
-  if (single && !buffer.texture)
+  if (single && !buffer.texture && !endsInOpenArray(type))
     buffer.size = sizeOf(type);
   Term base = baseOf(bufferFor(origin, isResource, buffer, {place.getElement(), single}));
 

@@ -110,6 +110,7 @@ private:
   // WalkKernel.cpp
   void walkKernel();
   void defineIndices();
+  bool endsInOpenArray(Type type);
   void bindKernelParameter(ParamOp param, unsigned position, ArrayRef<ParamOp> params);
   Term indexValue(IndexKind kind, std::optional<unsigned> axis, Type type);
   Term globalAddress(GlobalRefOp op);
@@ -227,6 +228,8 @@ private:
   Term warpBuiltin(BuiltinOp op);
   Term accessTexture(BuiltinOp op, bool writes);
   void walkBarrier(BarrierOp op);
+  void passWarpBarrier(Operation *op, Term mask, ArrayRef<Memory> memories);
+  bool walkToolkitBarrier(OpaqueOp op);
   void passBlockBarrier(Operation *op, ArrayRef<Memory> memories);
   void advance(unsigned slot);
   Term walkOpaque(Operation *op, const Twine &what, bool alwaysGap);
