@@ -1,6 +1,7 @@
 #include "kerf/Frontend/Frontend.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "gtest/gtest.h"
 
