@@ -1,4 +1,5 @@
 #include "Reflection.h"
+#include "kerf/Dialect/Builtins.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -194,12 +195,26 @@ static void readWorkgroupSize(spvc_compiler compiler, Shader &shader) {
   }
 }
 
-void kerf::spirv::readConstants(spvc_compiler compiler, Shader &shader) {
-  readWorkgroupSize(compiler, shader);
+static ArrayRef<spvc_specialization_constant> constantsOf(spvc_compiler compiler) {
   const spvc_specialization_constant *list = nullptr;
   size_t count = 0;
   spvc_compiler_get_specialization_constants(compiler, &list, &count);
-  for (const spvc_specialization_constant &given : ArrayRef(list, count)) {
+  return {list, count};
+}
+
+void kerf::spirv::renameConstants(spvc_compiler compiler) {
+  static constexpr StringRef types[] = {"access", "address", "array", "bias",   "component",
+                                        "coord",  "filter",  "level", "matrix", "sampler"};
+  for (const spvc_specialization_constant &given : constantsOf(compiler)) {
+    std::string name = spvc_compiler_get_name(compiler, given.id);
+    if (llvm::is_contained(types, name) || findBuiltin(Language::MSL, name))
+      spvc_compiler_set_name(compiler, given.id, (name + "Constant").c_str());
+  }
+}
+
+void kerf::spirv::readConstants(spvc_compiler compiler, Shader &shader) {
+  readWorkgroupSize(compiler, shader);
+  for (const spvc_specialization_constant &given : constantsOf(compiler)) {
     spvc_constant constant = spvc_compiler_get_constant_handle(compiler, given.id);
     spvc_basetype base = spvc_type_get_basetype(
         spvc_compiler_get_type_handle(compiler, spvc_constant_get_type(constant)));

@@ -12,6 +12,9 @@ namespace kerf::spirv {
 /// buffer sizes last, and tells `compiler` to number MSL's arguments in that order.
 llvm::Expected<std::vector<Resource>> bindResources(spvc_compiler compiler);
 
+/// Renames the specialisation constants that `using namespace metal` would make ambiguous.
+void renameConstants(spvc_compiler compiler);
+
 /// Fills in the workgroup size and the specialisation constants, once `shader.msl` is there.
 void readConstants(spvc_compiler compiler, Shader &shader);
 

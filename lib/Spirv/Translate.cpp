@@ -91,6 +91,7 @@ static Error crossCompile(spvc_context context, ArrayRef<uint32_t> module,
     return error;
   if (Error error = bindResources(compiler).moveInto(shader.resources))
     return error;
+  renameConstants(compiler);
   configure(compiler, metal, shader.resources.back().buffer.value_or(0));
 
   const char *text = nullptr;

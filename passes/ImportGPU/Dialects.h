@@ -5,7 +5,7 @@
 #define KERF_PASSES_IMPORTGPU_DIALECTS_H
 
 #include "mlir/IR/BuiltinTypes.h"
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/OpDefinition.h"
 
 namespace kerf::upstream {
 

@@ -82,8 +82,10 @@ void Importer::importParam(mlir::BlockArgument argument, ImportedFunction &resul
   auto memref = dyn_cast<MemRefType>(argument.getType());
   Type type = storedType(argument.getType());
   std::string name = freshName(argument, "arg" + std::to_string(number));
-  bind(argument, addParam(argument.getLoc(),
-                          memref && !mayBeWritten(argument) ? readOnly(type) : type, name));
+  // C++ does not let a caller's `T **` become a `const T **`.
+  if (memref && !mayBeWritten(argument) && (result.function.getKernel() || pointerDepth(type) == 1))
+    type = readOnly(type);
+  bind(argument, addParam(argument.getLoc(), type, name));
   if (!memref)
     return;
 

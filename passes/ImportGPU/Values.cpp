@@ -95,7 +95,11 @@ bool Importer::isInlined(Operation *op) {
   return true;
 }
 
-static StringRef nounFor(Type type) {
+/// What to call the result of `op` if its author did not say.
+static std::string nounFor(Operation *op) {
+  Type type = op->getResult(0).getType();
+  if (op->getAttr("dimension"))
+    return (op->getName().stripDialect() + "_" + keywordOf(op)).str();
   if (isa<mlir::MemRefType>(type))
     return "row";
   return type.isIndex() ? "at" : isBool(type) ? "holds" : "value";
@@ -111,7 +115,7 @@ void Importer::importBody(Block &block) {
     Value made = isInlined(&op) ? Value() : build(&op);
     if (made && !op.use_empty()) {
       Value result = op.getResult(0);
-      bind(result, declare(result, nounFor(result.getType()), made.getType(), made));
+      bind(result, declare(result, nounFor(&op), made.getType(), made));
     }
   }
   loc = block.back().getLoc();

@@ -4,8 +4,8 @@
 // RUN: kerf-run %t.cu %{arguments} | FileCheck %s
 // RUN: kerf-run %t.metal %{arguments} | FileCheck %s
 
-// CHECK-DAG: "ints":[-1,-30]
-// CHECK-DAG: "most":[5
+// CHECK-DAG: "ints": [-1, -30]
+// CHECK-DAG: "most": [5]
 gpu.module @kernels {
   gpu.func @gather(%x: memref<?xi32>, %ints: memref<2xi32>, %most: memref<f32>) kernel {
     %c0 = arith.constant 0 : index

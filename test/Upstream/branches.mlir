@@ -4,7 +4,7 @@
 // RUN: kerf-run %t.cu %{arguments} | FileCheck %s
 // RUN: kerf-run %t.metal %{arguments} | FileCheck %s
 
-// CHECK: "out":[4{{(.0)?}},2{{(.0)?}},9{{(.0)?}},8{{(.0)?}}]
+// CHECK: "out": [4, 2, 9, 8]
 gpu.module @kernels {
   memref.global constant @table : memref<2x2xf32> = dense<[[6.0, 7.0], [9.0, 8.0]]>
   func.func @from_end(%values: memref<?xf32>, %back: index) -> f32 {

@@ -69,8 +69,9 @@ def float_cases(type_: str) -> Iterator[tuple[str, str]]:
 def body(type_: str, cases: list[tuple[str, str]]) -> Iterator[str]:
     """From the bits of the operands in %x and %y to those of result k in %rk, all as i64."""
     bits = "i" + type_[1:]
+    narrowing = "bitcast" if bits == "i64" else "trunci"
     for name, source in (("a", "x"), ("b", "y")):
-        yield f"%{name}_bits = arith.{'bitcast' if bits == 'i64' else 'trunci'} %{source} : i64 to {bits}"
+        yield f"%{name}_bits = arith.{narrowing} %{source} : i64 to {bits}"
         yield f"%{name} = arith.bitcast %{name}_bits : {bits} to {type_}"
     if type_ == bits:
         # No shift by the width, and no division by 0 or -1.
@@ -117,7 +118,8 @@ def kernel(text: str, count: int) -> str:
         for k in range(count)
     )
     return (
-        f"gpu.module @m {{\ngpu.func @k(%xs: memref<?xi64>, %ys: memref<?xi64>, %out: {row}) kernel {{\n"
+        "gpu.module @m {\n"
+        f"gpu.func @k(%xs: memref<?xi64>, %ys: memref<?xi64>, %out: {row}) kernel {{\n"
         "%i = gpu.global_id x\n%x = memref.load %xs[%i] : memref<?xi64>\n"
         f"%y = memref.load %ys[%i] : memref<?xi64>\n{text}\n{stores}gpu.return\n}}\n}}\n"
     )

@@ -4,7 +4,7 @@
 // RUN: kerf-run %t.cu %{arguments} | FileCheck %s
 // RUN: kerf-run %t.metal %{arguments} | FileCheck %s
 
-// CHECK: "out":[55,12,10,89]
+// CHECK: "out": [55, 12, 10, 89]
 gpu.module @kernels {
   gpu.func @loops(%out: memref<4xindex>) kernel attributes {known_grid_size = array<i32: 1, 1, 1>,
                                                             known_block_size = array<i32: 1, 1, 1>} {

@@ -5,7 +5,7 @@
 // RUN: kerf-run %t.metal %{arguments} | FileCheck %s
 // RUN: FileCheck %s --check-prefix=FLAT < %t.metal
 
-// CHECK: "bins":[1,3,1,1]
+// CHECK: "bins": [1, 3, 1, 1]
 // FLAT: rows_data[rows_offsets[
 gpu.module @kernels {
   gpu.func @histogram(%rows: memref<?xmemref<?xi8>>, %lengths: memref<?xindex>,

@@ -4,7 +4,7 @@
 // RUN: kerf-run %t.cu %{arguments} | FileCheck %s
 // RUN: kerf-run %t.metal %{arguments} | FileCheck %s
 
-// CHECK: "x":[30,31,2,3,
+// CHECK: "x": [30, 31, 2, 3,
 gpu.module @kernels {
   gpu.func @shift(%x: memref<32xi32>) kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
     %by = arith.constant 30 : i32

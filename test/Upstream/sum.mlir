@@ -6,7 +6,7 @@
 // RUN: kerf %s -O0 --to=cuda | FileCheck %s --check-prefix=CUDA
 // RUN: kerf %s -O0 --to=msl | FileCheck %s --check-prefix=MSL
 
-// CHECK: "total":[4950
+// CHECK: "total": [4950]
 // CUDA: __global__ void sum(const float* x, float* total, long long x_size)
 // CUDA: if (i < x_size)
 // CUDA-NEXT: atomicAdd(total, x[i]);

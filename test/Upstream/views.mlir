@@ -5,7 +5,7 @@
 // RUN: kerf-run %t.metal %{arguments} | FileCheck %s
 // RUN: kerf --check -Wpossible-race -Werror %s
 
-// CHECK: "out":[6,11,8,13]
+// CHECK: "out": [6, 11, 8, 13]
 !tile = memref<2x2xi32, #gpu.address_space<workgroup>>
 !window = memref<2x2xi32, strided<[?, 2], offset: ?>>
 gpu.module @kernels {

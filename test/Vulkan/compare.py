@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Runs a GLSL shader on lavapipe, and requires the same results from kerf's MSL and CUDA in kerf-run.
+"""Runs a shader on lavapipe, and requires the same results from kerf's MSL and CUDA in kerf-run.
 
-The shader includes Inputs/harness.glsl. Integers must be equal, and floats close.
+The shader is GLSL, and includes Inputs/harness.glsl. Integers must be equal, and floats close.
 """
 
 import argparse
@@ -79,14 +79,16 @@ def run_through_kerf(module: Path, suffix: str, block: str, given: Buffer) -> li
     run("kerf", module, "-o", output, "--promote=none")
     rows = f"zeros:{THREADS}"
     arguments = {
-        "given": json.dumps(given),
-        "results": json.dumps({"totals": f"zeros:{TOTALS}", "ints": rows, "reals": rows}),
+        "given": json.dumps([given]),
+        "results": json.dumps([{"totals": f"zeros:{TOTALS}", "ints": rows, "reals": rows}]),
         "push": json.dumps(PUSH),
         "words": f"@{module.with_name('words.bin')}",
     }
     words = [f"{name}={value}" for name, value in arguments.items()]
     launch = [f"--grid={GROUPS}", f"--block={block}", "--kernel=main0", "--ignore-unknown"]
     results = json.loads(run("kerf-run", output, *launch, *words))["results"]
+    # In CUDA the buffer is a pointer, and so a list of one.
+    (results,) = results if isinstance(results, list) else [results]
     return list(flatten([results["totals"], results["ints"], results["reals"]]))
 
 

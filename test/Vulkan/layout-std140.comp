@@ -10,7 +10,7 @@ layout(std140, binding = 2) readonly buffer Words {
   mat2 turn;
   Light lights[2];
   vec2 corners[2];
-  layout(offset = 256) float late;
+  layout(offset = 256) vec4 late[];
 } words;
 
 void main() {
@@ -18,5 +18,5 @@ void main() {
   put(words.turn * vec2(1, 1000));
   put(vec3(words.lights[ID & 1u].angles, words.lights[ID & 1u].power));
   put(words.corners[ID & 1u]);
-  put(words.late);
+  put(words.late[ID % 8u]);
 }
