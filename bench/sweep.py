@@ -11,9 +11,11 @@ import argparse
 import json
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
+import zlib
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -102,9 +104,11 @@ class Inputs:
             return {}
         if kind == "rows":
             return [[self.value(shape) for _ in range(SIDE)] for _ in range(SIDE)]
-        if kind == "value" or described.get("count") == 1:
+        if kind == "value":
             return self.value(shape, least=2)
-        count = max(ELEMENTS * 4 // max(shape["size"], 4), 32 if shape["size"] < 512 else 1)
+        if described.get("count") == 1:
+            return [self.value(shape, least=2)]
+        count = max(1, min(ELEMENTS, 8 * ELEMENTS // max(1, len(numbers(self.value(shape))))))
         return [self.value(shape, least=0 if described["writable"] else 1) for _ in range(count)]
 
 
@@ -228,6 +232,9 @@ def sweep(source: Path, options: argparse.Namespace, flags: list[str]) -> Tally:
             for kernel in json.loads((work / "out.json").read_text())["kernels"]
         }
         tally.counts["kernels translated"] += len(entries)
+        if options.keep:
+            name = f"{source.stem}.{len(entries)}.{zlib.crc32(bytes(source)):08x}{output.suffix}"
+            shutil.copy(output, options.keep / name)
         if entries and not (to_cuda and options.no_nvcc):
             built = (
                 run(tally, "nvcc", "-ptx", "-w", "-arch=sm_90", output, "-o", work / "out.ptx")
@@ -253,6 +260,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--runs", type=int, default=1000, help="the most kernels to run in a file")
     parser.add_argument("--no-nvcc", action="store_true", help="do not compile CUDA")
+    parser.add_argument("--keep", type=Path, help="a folder for the translations")
     options, flags = parser.parse_known_args()
     sources = sorted(
         file

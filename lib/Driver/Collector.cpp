@@ -74,7 +74,9 @@ void Collector::addParseErrors(ArrayRef<ParseDiagnostic> errors) {
     bool isLimit = message.contains("kerf's limit") || message.contains("exceeded maximum") ||
                    message.contains("nested too deeply");
     Diagnostic diagnostic{isNote ? Level::Note : Level::Error,
-                          isNote ? "" : isLimit ? "input-limit" : "invalid-input",
+                          isNote    ? ""
+                          : isLimit ? "input-limit"
+                                    : "invalid-input",
                           error.message,
                           error.file.empty() ? mainPath : error.file,
                           error.line,

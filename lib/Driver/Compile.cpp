@@ -107,6 +107,9 @@ bool Compilation::import(Unit &unit) {
   ArrayRef<std::string> kernels = shader ? ArrayRef<std::string>() : ArrayRef(options.kernels);
   if (failed(importKernels(*unit.file, kernels, *unit.module, unit.sources)))
     return false;
+  // The parser was also given the instantiations that the options ask for.
+  StringRef &main = unit.sources.files.front().text;
+  main = main.take_front(texts[path].size());
   if (shader)
     spirv::attachFacts(*unit.module, *shader, path);
   return true;
@@ -363,7 +366,15 @@ Result Compilation::run() {
 Result kerf::compile(std::string_view path, std::string_view text, const Options &options) {
   Result result;
   llvm::thread(std::optional(stackBytes), [&] {
-    result = Compilation(std::string(path), std::string(text), options).run();
+    // A repair that is slower is better than none, if a faster one cannot be written into the text.
+    Options tried = options;
+    for (unsigned level = levelOf(options);; tried.level = --level) {
+      result = Compilation(std::string(path), std::string(text), tried).run();
+      if (level == 0 || llvm::none_of(result.diagnostics, [](const Diagnostic &diagnostic) {
+            return diagnostic.name == "cannot-rewrite";
+          }))
+        break;
+    }
   }).join();
   return result;
 }

@@ -21,6 +21,10 @@ static std::set<Diag> diagnosticsNamed(ArrayRef<std::string> names) {
   return diags;
 }
 
+unsigned kerf::levelOf(const Options &options) {
+  return options.level.value_or(options.mode == Mode::Generate ? 2 : 0);
+}
+
 void kerf::configureModule(ModuleOp module, Language source, const Options &options) {
   setLanguages(module, source, {options.output.value_or(source), options.metal, options.sm});
   WarningPolicy{diagnosticsNamed(options.enabled), diagnosticsNamed(options.disabled),
@@ -44,7 +48,8 @@ static bool runPasses(ModuleOp module, ArrayRef<std::string> passes) {
 }
 
 llvm::LogicalResult kerf::importUpstream(ModuleOp module, const Options &options) {
-  std::string chosen = options.kernels.empty() ? "" : "{kernels=" + llvm::join(options.kernels, ",") + "}";
+  std::string chosen =
+      options.kernels.empty() ? "" : "{kernels=" + llvm::join(options.kernels, ",") + "}";
   return mlir::success(runPasses(module, {"kerf-import-gpu" + chosen}));
 }
 
@@ -75,7 +80,7 @@ llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
     return mlir::failure();
 
   std::vector<std::string> passes;
-  unsigned level = options.level.value_or(options.mode == Mode::Generate ? 2 : 0);
+  unsigned level = levelOf(options);
   if (level >= 2)
     passes.push_back(formatv("kerf-coarsen{{tune-atomics={0}}", options.tuneAtomics));
   if (options.mode != Mode::Check)

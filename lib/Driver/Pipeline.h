@@ -8,6 +8,8 @@
 
 namespace kerf {
 
+/// The level of optimisation that the options ask for or imply.
+unsigned levelOf(const Options &options);
 /// Records the languages and the warning policy on a module, before anything is imported into it.
 void configureModule(ModuleOp module, Language source, const Options &options);
 /// Turns the `gpu.func` kernels of a configured module into the kerf dialect.

@@ -10,7 +10,14 @@ using namespace kerf;
 
 static constexpr size_t lineWidth = 100;
 
+/// The sizes of a launch have CUDA's own types, since the host passes them.
+static std::string launchSizeType(ParamOp param) {
+  return param.getName() == "kerf_grid" ? "dim3" : param.getName() == "kerf_threads" ? "uint3" : "";
+}
+
 std::string Printer::parameterType(ParamOp param, StringRef element) {
+  if (!isMSL() && !launchSizeType(param).empty())
+    return launchSizeType(param);
   if (param.getReference())
     return declare(param.getType(), "&", element);
   return declare(param.getType().getElement(), "", element);
@@ -18,9 +25,8 @@ std::string Printer::parameterType(ParamOp param, StringRef element) {
 
 std::string Printer::parameter(ParamOp param) {
   std::string name = nameOf(param);
-  // The sizes of a launch have CUDA's own types, since the host passes them.
-  if (!isMSL() && (name == "kerf_grid" || name == "kerf_threads"))
-    return (name == "kerf_grid" ? "dim3 " : "uint3 ") + name;
+  if (!isMSL() && !launchSizeType(param).empty())
+    return launchSizeType(param) + " " + name;
   if (param.getRestrict() && !isMSL())
     name = "__restrict__ " + name;
   std::string text = declare(param.getType(), param.getReference() ? "&" + name : name,
@@ -118,10 +124,11 @@ std::string Printer::launcher(FuncOp twin, StringRef templateHeader, StringRef i
   SmallVector<std::string> declared{"dim3 kerf_grid", "dim3 kerf_block", "size_t kerf_shared",
                                     "cudaStream_t kerf_stream"};
   llvm::append_range(declared, params);
-  std::string head = withParameters(
-      (templateHeader.empty() ? "" : templateHeader.str() + "\n") + "static inline void " +
-          twin->getAttrOfType<mlir::StringAttr>("kerf.launcher").str(),
-      declared);
+  std::string head =
+      withParameters((templateHeader.empty() ? "" : templateHeader.str() + "\n") +
+                         "[[maybe_unused]] static inline void " +
+                         twin->getAttrOfType<mlir::StringAttr>("kerf.launcher").str(),
+                     declared);
   if (!withBody)
     return head + ";";
   SmallVector<std::string> passed{nameOf(kernel) + instance.str(),

@@ -144,6 +144,13 @@ std::string Printer::variable(VarOp op) {
   RefType type = op.getType();
   Value init = op.getInit();
   std::string name = (op.isReference() ? "&" : "") + nameOf(op);
+  // The space of a variable that holds pointers follows the star.
+  Type held = type.getElement();
+  while (isa<ArrayType>(held))
+    held = elementType(held);
+  bool spaceFollows = op.getShared() && isMSL() && isa<PointerType>(held);
+  if (spaceFollows)
+    name = "threadgroup " + name;
   auto function = op->getParentOfType<FuncOp>();
   StringRef element = quoter ? op.getElementSpelling().value_or("") : "";
   bool deduced = quoter && init && element.empty() && !isa<ArrayType>(type.getElement()) &&
@@ -156,7 +163,7 @@ std::string Printer::variable(VarOp op) {
   std::string alignment = op.getAlignment() ? std::to_string(*op.getAlignment()) : "";
   if (!alignment.empty() && !isMSL())
     text = "__align__(" + alignment + ") " + text;
-  if (op.getShared()) {
+  if (op.getShared() && !spaceFollows) {
     auto array = dyn_cast<ArrayType>(type.getElement());
     text = (isMSL()                     ? "threadgroup "
             : array && !array.getSize() ? "extern __shared__ "

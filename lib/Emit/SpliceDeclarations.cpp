@@ -67,6 +67,10 @@ void Splicer::diffParams(FuncOp old, FuncOp now, const Signature &signature, Edi
     else
       slots[slot].push_back(isInstantiation ? printer.parameterType(param)
                                             : printer.parameter(param));
+    // Once one parameter has a default, the rest must.
+    if (param.getName() == "kerf_grid" && !isInstantiation &&
+        sources.text(signature.list).contains('='))
+      slots[slot].back() += " = dim3()";
   }
   if (before.empty()) {
     edits.push_back({signature.list, llvm::join(slots.front(), ", ")});
@@ -106,9 +110,11 @@ void Splicer::diffFunction(FuncOp old, FuncOp now, Text &text) {
   for (const Signature &signature : origin.signatures) {
     Edits &edits = signature.kind == Signature::Instantiation ? text.own : text.edits;
     diffParams(old, now, signature, edits);
-    if (old.getResultType() != now.getResultType() && signature.result)
-      edits.push_back(
-          {withQualifiers(sources, signature.result), printer.typeName(now.getResultType())});
+    if (old.getResultType() != now.getResultType() && signature.result) {
+      Span written = withQualifiers(sources, signature.result);
+      bool hugsName = !llvm::isSpace(sources.files[written.file].text[written.end]);
+      edits.push_back({written, printer.typeName(now.getResultType()) + (hugsName ? " " : "")});
+    }
   }
 
   // The file's own indentation is the step from a function to its first statement.
@@ -341,7 +347,9 @@ llvm::FailureOr<Splice> Splicer::run() {
   preamble = shieldFromMacros(preamble, sources);
   if (!printer.library.empty() && !preamble.empty())
     preamble.insert(0, "using namespace metal;\n\n");
-  if (!printer.library.empty() && llvm::none_of(sources.files, [](const SourceFile &file) { return file.text.contains("metal_stdlib"); }))
+  if (!printer.library.empty() && llvm::none_of(sources.files, [](const SourceFile &file) {
+        return file.text.contains("metal_stdlib");
+      }))
     preamble.insert(0, "#include <metal_stdlib>\n");
   if (helpersAt && !preamble.empty())
     edits.insert(edits.begin(), {helpersAt, preamble});

@@ -13,7 +13,8 @@ Value BodyImporter::callDefinition(const clang::FunctionDecl *callee, Value obje
   const clang::FunctionDecl *defined = nullptr;
   const auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
   bool isVirtual = method && method->isVirtual();
-  if (!callee->hasBody(defined) || !defined->getBody() || defined->isInvalidDecl() || callee->isVariadic() || isVirtual || callee->hasAttr<clang::CUDAGlobalAttr>()) {
+  if (!callee->hasBody(defined) || !defined->getBody() || defined->isInvalidDecl() ||
+      callee->isVariadic() || isVirtual || callee->hasAttr<clang::CUDAGlobalAttr>()) {
     for (const Expr *argument : arguments)
       operands.push_back(expression(argument));
     return opaque(Twine(isVirtual ? "a virtual call" : "a call") + " of '" +

@@ -67,8 +67,8 @@ void SourceText::attachAllowances(ModuleOp module) const {
       return;
     auto names = allowances.find({place.getFilename().str(), place.getLine()});
     if (names != allowances.end())
-      op->setAttr(allowAttribute,
-                  mlir::Builder(context).getStrArrayAttr(llvm::to_vector_of<StringRef>(names->second)));
+      op->setAttr(allowAttribute, mlir::Builder(context).getStrArrayAttr(
+                                      llvm::to_vector_of<StringRef>(names->second)));
   });
 }
 

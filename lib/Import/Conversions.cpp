@@ -79,7 +79,8 @@ Value BodyImporter::conversion(const clang::CastExpr *expr) {
     auto whole = cast<RefType>(array.getType());
     if (!isa<ArrayType>(whole.getElement()))
       return opaque("this kind of array", array, type);
-    return make(PointerType::get(whole.with(elementType(whole.getElement()))), CastKind::Decay, array);
+    return make(PointerType::get(whole.with(elementType(whole.getElement()))), CastKind::Decay,
+                array);
   }
   case clang::CK_NullToPointer:
     return isa<PointerType>(type) ? create<NullOp>(type)
@@ -118,4 +119,3 @@ Value BodyImporter::conversion(const clang::CastExpr *expr) {
     return opaque(Twine("a conversion (") + expr->getCastKindName() + ")", expr, typeOf(expr));
   }
 }
-

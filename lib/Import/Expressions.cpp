@@ -43,7 +43,8 @@ static Precedence precedenceOf(const Expr *expr) {
   if (const auto *called = dyn_cast<clang::CXXOperatorCallExpr>(expr)) {
     if (called->isInfixBinaryOp())
       kind = clang::BinaryOperator::getOverloadedOpcode(called->getOperator());
-    else if (called->getOperator() != clang::OO_Subscript && called->getOperator() != clang::OO_Call)
+    else if (called->getOperator() != clang::OO_Subscript &&
+             called->getOperator() != clang::OO_Call)
       return Precedence::Prefix;
   }
   if (kind)
@@ -87,7 +88,8 @@ Value BodyImporter::expression(const Expr *expr) {
   const auto *defaultArgument = dyn_cast<clang::CXXDefaultArgExpr>(expr);
   const auto *defaultMember = dyn_cast<clang::CXXDefaultInitExpr>(expr);
   if (defaultArgument || defaultMember) {
-    Value result = expression(defaultArgument ? defaultArgument->getExpr() : defaultMember->getExpr());
+    Value result =
+        expression(defaultArgument ? defaultArgument->getExpr() : defaultMember->getExpr());
     if (!isVariable(result))
       walkTree(result.getDefiningOp(), [&](Operation *op) { op->setLoc(here); });
     return result;
@@ -190,7 +192,8 @@ Value BodyImporter::opaque(const Twine &what, const clang::Stmt *stmt, Type type
     else if (self && (isa<clang::CXXThisExpr>(next) ||
                       (reference && captures.contains(reference->getDecl()))))
       named.insert(self);
-    else if (const auto *global = reference ? dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
+    else if (const auto *global =
+                 reference ? dyn_cast<clang::VarDecl>(reference->getDecl()) : nullptr;
              global && global->hasGlobalStorage() && !importer.isLibrary(global))
       named.insert(globalPlace(global));
     llvm::copy_if(next->children(), std::back_inserter(pending), std::identity());
@@ -282,7 +285,8 @@ Value BodyImporter::dispatch(const Expr *expr) {
   if (const auto *reference = dyn_cast<clang::DeclRefExpr>(expr))
     return name(expr, reference->getDecl());
   if (const auto *converted = dyn_cast<clang::CastExpr>(expr)) {
-    const auto *choice = dyn_cast<clang::ConditionalOperator>(converted->getSubExpr()->IgnoreParens());
+    const auto *choice =
+        dyn_cast<clang::ConditionalOperator>(converted->getSubExpr()->IgnoreParens());
     if (choice && converted->getCastKind() == clang::CK_LValueToRValue)
       return conditional(choice, /*asPlace=*/false);
     return conversion(converted);

@@ -17,7 +17,8 @@ static ArrayRef<Token> tokensOf(ParsedFile &file, const SourceMap &map, Span use
     if (!token.getLocation().isMacroID())
       return false;
     auto [id, offset] = sources.getDecomposedExpansionLoc(token.getLocation());
-    return offset == use.begin && sources.getBufferData(id).data() == map.files[use.file].text.data();
+    return offset == use.begin &&
+           sources.getBufferData(id).data() == map.files[use.file].text.data();
   };
   return file.tokens().drop_until(isInside).take_while(isInside);
 }
@@ -57,8 +58,11 @@ static std::string substitute(const clang::MacroInfo &macro, ArrayRef<StringRef>
   auto columnOf = [&](const Token &token) {
     return sources.getSpellingColumnNumber(token.getLocation());
   };
-  auto lineOf = [&](const Token &token) { return sources.getSpellingLineNumber(token.getLocation()); };
-  bool ownLine = lineOf(macro.tokens().front()) != sources.getSpellingLineNumber(macro.getDefinitionLoc());
+  auto lineOf = [&](const Token &token) {
+    return sources.getSpellingLineNumber(token.getLocation());
+  };
+  bool ownLine =
+      lineOf(macro.tokens().front()) != sources.getSpellingLineNumber(macro.getDefinitionLoc());
   unsigned margin = ownLine ? columnOf(macro.tokens().front()) : 1;
   for (const Token &token : macro.tokens()) {
     const Token *before = std::exchange(previous, &token);
@@ -67,12 +71,13 @@ static std::string substitute(const clang::MacroInfo &macro, ArrayRef<StringRef>
     bool stringified = before && before->is(tok::hash);
     if (before && !stringified && before->isNot(tok::hashhash)) {
       if (lineOf(token) != lineOf(*before))
-        text += "\n" + indentation.str() +
-                std::string(std::max(columnOf(token), margin) - margin, ' ');
+        text +=
+            "\n" + indentation.str() + std::string(std::max(columnOf(token), margin) - margin, ' ');
       else if (token.hasLeadingSpace())
         text += ' ';
     }
-    int parameter = token.getIdentifierInfo() ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
+    int parameter =
+        token.getIdentifierInfo() ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
     if (parameter >= 0 && stringified)
       text += '"' + clang::Lexer::Stringify(arguments[parameter]) + '"';
     else if (parameter >= 0)
@@ -90,7 +95,8 @@ std::string kerf::expandMacroUse(ParsedFile &file, const SourceMap &map, Span us
   if (tokens.empty())
     return written.str();
   StringRef name = written.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
-  SourceLocation location = preprocessor.getSourceManager().getExpansionLoc(tokens[0].getLocation());
+  SourceLocation location =
+      preprocessor.getSourceManager().getExpansionLoc(tokens[0].getLocation());
   const clang::MacroInfo *macro =
       preprocessor.getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(name), location)
           .getMacroInfo();

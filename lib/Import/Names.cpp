@@ -34,13 +34,13 @@ Value BodyImporter::constant(const Expr *expr) {
     return {};
   mlir::TypedAttr number;
   if (result.Val.isInt()) {
-    number = builder.getIntegerAttr(
-        type, result.Val.getInt().extOrTrunc(type.getIntOrFloatBitWidth()));
+    number =
+        builder.getIntegerAttr(type, result.Val.getInt().extOrTrunc(type.getIntOrFloatBitWidth()));
   } else if (result.Val.isFloat()) {
     llvm::APFloat real = result.Val.getFloat();
     bool lossy = false;
-    real.convert(cast<mlir::FloatType>(type).getFloatSemantics(), llvm::RoundingMode::NearestTiesToEven,
-                 &lossy);
+    real.convert(cast<mlir::FloatType>(type).getFloatSemantics(),
+                 llvm::RoundingMode::NearestTiesToEven, &lossy);
     number = builder.getFloatAttr(type, real);
   } else {
     return {};
@@ -100,9 +100,9 @@ Value BodyImporter::name(const Expr *expr, const clang::ValueDecl *decl) {
     if (importer.isLibrary(decl) || decl->getDeclContext()->isDependentContext())
       return folded;
     if (!variable)
-      alias(folded, importer.namedConstant(decl->getName(),
-                                           folded.getDefiningOp<ConstantOp>().getValue(), {},
-                                           decl->getLocation()));
+      alias(folded,
+            importer.namedConstant(decl->getName(), folded.getDefiningOp<ConstantOp>().getValue(),
+                                   {}, decl->getLocation()));
     else if (variable->hasGlobalStorage() && !variable->getTemplateInstantiationPattern())
       alias(folded, importer.global(variable));
     return folded;
@@ -112,4 +112,3 @@ Value BodyImporter::name(const Expr *expr, const clang::ValueDecl *decl) {
   return opaque("the use of '" + decl->getNameAsString() + "' as a value", mlir::ValueRange(),
                 importer.type(expr->getType()));
 }
-

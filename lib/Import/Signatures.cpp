@@ -53,7 +53,8 @@ static SourceLocation startOfDeclaration(SourceLocation location, ModuleImporter
 static Signature readSignature(const FunctionDecl *decl, ModuleImporter &importer) {
   SourceText &text = importer.text;
   Signature signature;
-  signature.kind = decl->doesThisDeclarationHaveABody() ? Signature::Definition : Signature::Prototype;
+  signature.kind =
+      decl->doesThisDeclarationHaveABody() ? Signature::Definition : Signature::Prototype;
   SourceLocation first = decl->getOuterLocStart();
   if (const auto *generic = decl->getDescribedFunctionTemplate()) {
     signature.templateHeader = text.span(generic->getTemplateParameters()->getSourceRange());
@@ -69,8 +70,9 @@ static Signature readSignature(const FunctionDecl *decl, ModuleImporter &importe
     signature.whole = {};
   } else {
     first = startOfDeclaration(first, importer);
-    signature.whole = signature.kind == Signature::Definition ? text.span({first, decl->getEndLoc()})
-                                                              : text.declarationSpan(first);
+    signature.whole = signature.kind == Signature::Definition
+                          ? text.span({first, decl->getEndLoc()})
+                          : text.declarationSpan(first);
     signature.name = text.span(decl->getNameInfo().getSourceRange());
   }
   if (clang::FunctionTypeLoc type = decl->getFunctionTypeLoc())

@@ -25,9 +25,10 @@ SourceText::SourceText(ParsedFile &file, SourceMap &map, mlir::MLIRContext *cont
   for (clang::SourceRange range : file.skippedRanges())
     if (Span skipped = span(range))
       map.skipped.push_back(skipped);
-  map.usesMetalNamespace = llvm::any_of(
-      file.context().getTranslationUnitDecl()->using_directives(),
-      [](const clang::UsingDirectiveDecl *use) { return use->getNominatedNamespace()->getName() == "metal"; });
+  map.usesMetalNamespace = llvm::any_of(file.context().getTranslationUnitDecl()->using_directives(),
+                                        [](const clang::UsingDirectiveDecl *use) {
+                                          return use->getNominatedNamespace()->getName() == "metal";
+                                        });
   clang::Preprocessor &preprocessor = file.preprocessor();
   for (const auto &[name, state] : preprocessor.macros(/*IncludeExternalMacros=*/false))
     if (const clang::MacroInfo *macro = preprocessor.getMacroInfo(name);
@@ -87,11 +88,10 @@ Span SourceText::hidingMacroUse(SourceLocation location) {
     return {};
   StringRef name = text(use).take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
   clang::Preprocessor &preprocessor = file.preprocessor();
-  const clang::MacroInfo *macro =
-      preprocessor
-          .getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(name),
-                                   sources.getExpansionLoc(location))
-          .getMacroInfo();
+  const clang::MacroInfo *macro = preprocessor
+                                      .getMacroDefinitionAtLoc(preprocessor.getIdentifierInfo(name),
+                                                               sources.getExpansionLoc(location))
+                                      .getMacroInfo();
   return macro && isLibrary(macro->getDefinitionLoc()) ? Span() : use;
 }
 
@@ -144,7 +144,8 @@ size_t kerf::findOutsideBrackets(ArrayRef<clang::Token> tokens, clang::tok::Toke
       return index;
     if (angles && brackets == 0)
       openAngles += token.is(less) - token.is(greater) - 2 * token.is(greatergreater);
-    brackets += token.isOneOf(l_paren, l_square, l_brace) - token.isOneOf(r_paren, r_square, r_brace);
+    brackets +=
+        token.isOneOf(l_paren, l_square, l_brace) - token.isOneOf(r_paren, r_square, r_brace);
     if (brackets < 0)
       return index;
   }

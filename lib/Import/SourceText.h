@@ -77,8 +77,8 @@ private:
   llvm::DenseMap<clang::SourceLocation, size_t> tokenIndices;
 };
 
-/// The index of the first of `tokens` that is outside all brackets and either is of the given kind or
-/// closes a bracket; their number if there is none. `angles` counts `<` and `>` as brackets.
+/// The index of the first of `tokens` that is outside all brackets and either is of the given kind
+/// or closes a bracket; their number if there is none. `angles` counts `<` and `>` as brackets.
 size_t findOutsideBrackets(ArrayRef<clang::Token> tokens, clang::tok::TokenKind kind,
                            bool angles = false);
 

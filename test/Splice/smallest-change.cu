@@ -9,4 +9,4 @@ __global__ void weigh(const int* x,int* total) {
 	int i = blockIdx.x*blockDim.x+threadIdx.x;   // odd   spacing
 	if (i%2)  total[0]   +=   x[ i ] /* each */ *WEIGHT;  // racy
 }
-// CHECK: >	if (i%2)  atomicAdd(&total[0], x[ i ] /* each */ *WEIGHT);  // racy
+// CHECK: > 	if (i%2)  atomicAdd(&total[0], x[ i ] /* each */ *WEIGHT);  // racy

@@ -1,5 +1,5 @@
 // References, threadgroup arguments, function constants and a library array.
-// RUN: %differential %s --threads=4 --block=4 --shared=64 'state={"sums":[1,2,3,4]}' \
+// RUN: %differential %s --threads=4 --block=4 --shared=64 'state=[{"sums":[1,2,3,4]}]' \
 // RUN:   'scale={"by":[1,2,3],"plus":5}' twice=true
 #include <metal_stdlib>
 using namespace metal;

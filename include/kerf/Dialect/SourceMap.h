@@ -94,7 +94,9 @@ struct SourceMap {
 
   /// Whether the compiler reads `first` before `second`, following includes.
   bool precedes(Span first, Span second) const;
-  llvm::StringRef text(Span span) const { return files[span.file].text.slice(span.begin, span.end); }
+  llvm::StringRef text(Span span) const {
+    return files[span.file].text.slice(span.begin, span.end);
+  }
 };
 
 /// The origin that `location` carries, or null. It lives as long as its `SourceMap`.
