@@ -1,5 +1,6 @@
 #include "Interface.h"
 #include "kerf/Dialect/Builtins.h"
+#include "kerf/Dialect/Trees.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -41,13 +42,29 @@ std::optional<Table> host::tableWithData(Operation *op) {
   return table.offsets.empty() ? std::nullopt : std::optional(table);
 }
 
+bool host::isWritableTable(Operation *offsets) {
+  auto field = dyn_cast<FieldOp>(offsets);
+  auto pointer = dyn_cast<PointerType>(
+      withoutArrays(field ? field.getType() : valueType(offsets->getResult(0).getType())));
+  return pointer && !pointer.getPlace().getIsConst() && pointer.getSpace() != Space::Constant;
+}
+
+std::string Kernel::identifier() const {
+  SmallVector<StringRef> parts;
+  for (StringRef part : llvm::split(name, "::"))
+    if (!part.starts_with("("))
+      parts.push_back(part);
+  return llvm::join(parts, "_");
+}
+
 std::optional<BoundGlobal> host::boundGlobal(ParamOp param) {
   auto record = param->getAttrOfType<mlir::DictionaryAttr>("kerf.global");
   if (!record)
     return std::nullopt;
   auto initial = record.getAs<mlir::DenseI8ArrayAttr>("initial");
   return BoundGlobal{stringIn(record, "name"), static_cast<uint64_t>(integerIn(record, "size")),
-                     initial ? initial.asArrayRef() : ArrayRef<int8_t>()};
+                     initial ? initial.asArrayRef() : ArrayRef<int8_t>(),
+                     !record.contains("unknown_initial")};
 }
 
 static Argument describeArgument(ParamOp param, unsigned position, const Interface &interface) {
@@ -58,7 +75,16 @@ static Argument describeArgument(ParamOp param, unsigned position, const Interfa
     memory = pointer.getPlace();
   bool inMemory = pointer || param.getReference();
   argument.element = memory.getElement();
-  argument.single = !pointer;
+  // MSL's `array` of textures or samplers is a struct around a plain one.
+  if (auto named = dyn_cast<StructType>(argument.element);
+      named && interface.target.isMSL() &&
+      llvm::is_contained({ArgumentTable::Texture, ArgumentTable::Sampler}, tableOf(param)))
+    argument.element = (*interface.declaration(named).getOps<FieldOp>().begin()).getType();
+  argument.single = !pointer || param->hasAttr("kerf.single");
+  // A block from SPIR-V may end in an array of any length.
+  auto spirv = param->getAttrOfType<mlir::DictionaryAttr>("kerf.spirv");
+  bool isOpenEnded = spirv && spirv.contains("runtime_array");
+  argument.single &= !isOpenEnded;
   argument.writable = inMemory && !memory.getIsConst() && memory.getSpace() != Space::Constant;
   argument.table = tableWithData(param);
 
@@ -79,7 +105,8 @@ static Argument describeArgument(ParamOp param, unsigned position, const Interfa
   } else if (interface.target.isCUDA() && interface.countsThreads() &&
              argument.name == "kerf_threads") {
     argument.kind = Kind::Threads;
-  } else if (pointer || boundGlobal(param) || (inMemory && memory.getSpace() != Space::Constant)) {
+  } else if (pointer || isOpenEnded || boundGlobal(param) ||
+             (inMemory && memory.getSpace() != Space::Constant)) {
     argument.kind = Kind::Buffer;
   }
   return argument;
@@ -116,10 +143,10 @@ Kernel Interface::describe(FuncOp op, FuncOp twin) {
 
   SmallVector<ParamOp, 8> params = op.getParams();
   for (unsigned position = 0; position < params.size(); ++position) {
-    if (params[position].getIndex() || params[position].getForeignAttribute())
+    ParamOp param = params[position];
+    if (param.getIndex() || (param.getForeignAttribute() && !param.getBinding()))
       continue;
-    Argument &argument =
-        kernel.arguments.emplace_back(describeArgument(params[position], position, *this));
+    Argument &argument = kernel.arguments.emplace_back(describeArgument(param, position, *this));
     kernel.dynamicShared |= argument.kind == Kind::Shared;
     if (argument.table)
       position += argument.table->offsets.size();
@@ -148,6 +175,8 @@ void Interface::nameKernel(Kernel &kernel) const {
       if (!part.starts_with("("))
         scope += part.str() + "::";
   kernel.entry = scope + nameOf(kernel.op) + arguments.str();
+  if (kernel.twin)
+    kernel.twinEntry = scope + nameOf(kernel.twin) + arguments.str();
   if (auto launcher =
           kernel.twin ? kernel.twin->getAttrOfType<mlir::StringAttr>("kerf.launcher") : nullptr)
     kernel.launcher = scope + launcher.str() + arguments.str();
@@ -226,6 +255,22 @@ std::string Interface::nameOf(Operation *op) const {
       .Case([](StructOp named) { return named.getSpelling().value_or(named.getSymName()); })
       .Default(StringRef())
       .str();
+}
+
+GlobalOp Interface::definedFlagOf(GlobalOp constant) const {
+  return symbols.lookup<GlobalOp>(("kerf_" + constant.getSourceName() + "_defined").str());
+}
+
+bool Interface::isOptional(GlobalOp constant) const {
+  bool isAsked = false;
+  ModuleOp(module).walk([&](BuiltinOp query) {
+    if (query.getName() != "function_constant_defined")
+      return;
+    auto load = skipImplicitCasts(query.getArguments().front()).getDefiningOp<LoadOp>();
+    auto named = load ? load.getPlace().getDefiningOp<GlobalRefOp>() : GlobalRefOp();
+    isAsked |= named && named.getGlobal() == constant.getSymName();
+  });
+  return isAsked || definedFlagOf(constant);
 }
 
 Layout Interface::layout(Type type) const {

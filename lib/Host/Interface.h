@@ -22,6 +22,8 @@ struct Table {
 };
 /// The table whose data `op` is, if there is one.
 std::optional<Table> tableWithData(Operation *op);
+/// Whether the kernel may store to one of `Table::offsets`.
+bool isWritableTable(Operation *offsets);
 
 /// Something that the host passes.
 struct Argument {
@@ -59,8 +61,10 @@ struct BoundGlobal {
   StringRef name;
   /// 0 if the host chooses the size.
   uint64_t size = 0;
-  /// Empty if the variable starts as zeros.
+  /// The bytes that it starts with. The rest are zeros.
   ArrayRef<int8_t> initial;
+  /// Whether kerf could work out the initial value.
+  bool isKnown = true;
 };
 std::optional<BoundGlobal> boundGlobal(ParamOp param);
 
@@ -75,8 +79,8 @@ struct Kernel {
   std::string name;
   /// In MSL the name that a library finds it by, and in CUDA the expression that names it.
   std::string entry;
-  /// The expression that names the twin's launcher, or "".
-  std::string launcher;
+  /// The expressions that name the twin and its launcher, or "".
+  std::string twinEntry, launcher;
   SmallVector<Argument> arguments;
   /// The function constants and CUDA variables that it names and that the host may set.
   SmallVector<GlobalOp> globals;
@@ -87,6 +91,13 @@ struct Kernel {
   /// For CUDA from MSL, the threadgroup arguments that share the dynamic shared memory.
   SmallVector<StringRef> sharedArguments;
   Target least;
+
+  /// `name` with `_` between its namespaces.
+  std::string identifier() const;
+  bool hasLaunchFacts() const {
+    return llvm::any_of(std::array{grid, block, assumedGrid, assumedBlock},
+                        [](const Extents &extents) { return extents != Extents{}; });
+  }
 };
 
 class Interface {
@@ -101,6 +112,10 @@ public:
   bool holds(Type type, llvm::function_ref<bool(Type)> test) const;
   /// Whether it holds a texture or a sampler, whose layout is not the same everywhere.
   bool holdsHandles(Type type) const;
+  /// In CUDA from MSL, the constant that says whether this function constant is set, or null.
+  GlobalOp definedFlagOf(GlobalOp constant) const;
+  /// Whether a kernel asks if this function constant is set, so that it need not be.
+  bool isOptional(GlobalOp constant) const;
   /// Whether the host gives the grid in threads, as it does for a kernel written in MSL.
   bool countsThreads() const { return source == Language::MSL; }
 

@@ -188,11 +188,7 @@ private:
       json.attribute("offset_bits", rows.offsetBits);
       list("offsets", rows.offsets, [&](Operation *part) {
         place(part, ++position);
-        auto field = dyn_cast<FieldOp>(part);
-        auto pointer = dyn_cast<PointerType>(
-            withoutArrays(field ? field.getType() : valueType(part->getResult(0).getType())));
-        json.attribute("writable", pointer && !pointer.getPlace().getIsConst() &&
-                                       pointer.getSpace() != Space::Constant);
+        json.attribute("writable", isWritableTable(part));
       });
     });
   }
@@ -213,7 +209,9 @@ private:
         text("name", global->name);
         if (global->size)
           json.attribute("size", global->size);
-        if (!global->initial.empty())
+        if (!global->isKnown)
+          json.attribute("initial", nullptr);
+        else if (!global->initial.empty())
           text("initial",
                llvm::toHex(StringRef(reinterpret_cast<const char *>(global->initial.data()),
                                      global->initial.size()),
@@ -224,13 +222,17 @@ private:
   void global(GlobalOp op) {
     text("name", interface.nameOf(op));
     text("kind", op.getFunctionConstant() ? "function_constant" : stringifySpace(op.getStorage()));
-    if (op.getFunctionConstant())
+    if (op.getFunctionConstant()) {
       json.attribute("index", *op.getFunctionConstant());
+      json.attribute("optional", interface.isOptional(op));
+    }
+    if (GlobalOp flag = interface.definedFlagOf(op))
+      text("defined_flag", interface.nameOf(flag));
     type("type", op.getType().getElement());
     spirv(op);
   }
 
-  void extents(StringRef key, const Extents &values) {
+  void extents(StringRef key, ArrayRef<int64_t> values) {
     json.attributeArray(key, [&] {
       for (int64_t extent : values)
         json.value(extent ? llvm::json::Value(extent) : nullptr);
@@ -243,6 +245,13 @@ private:
     extents("block", launched.block);
     extents("assumed_grid", launched.assumedGrid);
     extents("assumed_block", launched.assumedBlock);
+    auto isOwn = [&](LaunchOp op) { return op.getKernel() == FuncOp(launched.op).getSymName(); };
+    list("source_launches",
+         llvm::make_filter_range(ModuleOp(interface.module).getOps<LaunchOp>(), isOwn),
+         [&](LaunchOp op) {
+           extents("grid", op.getGrid());
+           extents("block", op.getBlock());
+         });
     if (std::optional<uint64_t> most = FuncOp(launched.op).getMaxThreads())
       json.attribute("max_threads", *most);
     json.attribute("static_shared_bytes", launched.staticShared);
@@ -251,7 +260,7 @@ private:
       json.attribute("shared_arguments", llvm::json::Array(launched.sharedArguments));
     if (launched.twin)
       json.attributeObject("twin", [&] {
-        text("name", interface.nameOf(launched.twin));
+        text("entry", launched.twinEntry);
         if (!launched.launcher.empty())
           text("launcher", launched.launcher);
       });
