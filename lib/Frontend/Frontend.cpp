@@ -12,6 +12,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
@@ -252,7 +253,8 @@ private:
 std::unique_ptr<ParsedFile> parse(StringRef path, StringRef text, const ParseOptions &options) {
   std::string source = text.str();
   for (const std::string &kernel : options.instantiate)
-    source += "\n\ntemplate decltype(" + kernel + ") " + kernel + ";";
+    source += llvm::formatv("\n\ntemplate {0} decltype({1}) {1};",
+                            options.target.isCUDA() ? "__global__" : "kernel", kernel);
   std::unique_ptr<Unit> previous;
   // Adjustments only grow, and only so far, so this ends.
   for (Adjustments adjustments;; adjustments = previous->suggested) {

@@ -69,8 +69,8 @@ void setObjectSpace(CXXMethodDecl &method, unsigned number) {
 class FilterAttributes : public ParsedAttrInfo {
 public:
   FilterAttributes() {
-    static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, qualifierAttribute.data()},
-                                             {ParsedAttr::AS_GNU, functionConstantAttribute.data()},
+    static constexpr Spelling spellings[] = {{ParsedAttr::AS_GNU, qualifierAttribute},
+                                             {ParsedAttr::AS_GNU, functionConstantAttribute},
                                              {ParsedAttr::AS_GNU, "msl_method_1"},
                                              {ParsedAttr::AS_GNU, "msl_method_2"},
                                              {ParsedAttr::AS_GNU, "msl_method_3"}};

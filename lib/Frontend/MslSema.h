@@ -27,8 +27,8 @@ enum AddressSpace : unsigned {
 };
 
 /// Attributes that only the token filter writes. The first stands where any qualifier stood.
-constexpr llvm::StringLiteral qualifierAttribute = "msl_qualifier";
-constexpr llvm::StringLiteral functionConstantAttribute = "msl_function_constant";
+constexpr const char *qualifierAttribute = "msl_qualifier";
+constexpr const char *functionConstantAttribute = "msl_function_constant";
 /// Followed by the number of the address space.
 constexpr llvm::StringLiteral methodAttributePrefix = "msl_method_";
 

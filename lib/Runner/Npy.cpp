@@ -15,7 +15,10 @@ constexpr StringRef magic = "\x93NUMPY";
 constexpr StringRef kindLetters = "biuf";
 
 const Shape &innermost(const Shape &shape) {
-  return shape.kind == Shape::List ? innermost(*shape.element) : shape;
+  const Shape *inner = &shape;
+  while (inner->kind == Shape::List)
+    inner = inner->element;
+  return *inner;
 }
 
 } // namespace

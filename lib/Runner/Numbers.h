@@ -4,11 +4,8 @@
 #define KERF_LIB_RUNNER_NUMBERS_H
 
 #include "Shape.h"
+#include "llvm/Support/raw_ostream.h"
 #include <variant>
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
 
 namespace kerf::runner {
 

@@ -105,7 +105,8 @@ void RaceDetector::record(Access access, const Target &target, BlockOrder &order
       entry.bytes |= bit;
       if (target.before && target.before[at - target.offset] != target.storage.bytes[at])
         changed |= bit;
-    } while (++at < end && at % wordSize);
+      ++at;
+    } while (at < end && at % wordSize);
     if (target.preservesBytes && changed)
       entry.bytes = changed;
     else if (target.preservesBytes)

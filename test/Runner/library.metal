@@ -2,6 +2,8 @@
 // RUN: kerf-run %s --metal=3.1 --threads=1 done=[false] | grep true
 using namespace metal;
 bool near(float a, float b) { return abs(a - b) < 1e-5; }
+// The library's own sign is for floats only, which leaves room for this.
+template <class T, class = enable_if_t<is_integral_v<T>>> T sign(T x) { return clamp(x, -1, 1); }
 
 kernel void k(device bool *done) {
   float4 v = float4(float2(1, 2), 3, 4);
@@ -17,6 +19,9 @@ kernel void k(device bool *done) {
   float2x2 m(1, 2, 3, 4);
   assert(all(m * float2(1, 1) == float2(4, 6)) && all(float2(1, 1) * m == float2(3, 7)));
   assert(determinant(m * m) == 4 && determinant(float4x4(2)) == 16 && transpose(m)[0].y == 3);
+  float2 row(1, 1);
+  row *= m;
+  assert(all(row == float2(3, 7)) && all(sign(int2(-4, 0)) == int2(-1, 0)));
   assert(clz(uchar(1)) == 7 && ctz(8ul) == 3 && popcount(short(-1)) == 16 && mulhi(-1, 1) == -1);
   assert(extract_bits(0xf0, 4, 4) == -1 && insert_bits(0u, 0xffu, 4, 4) == 0xf0);
   assert(addsat(uchar(200), uchar(100)) == 255 && subsat(INT_MIN, 1) == INT_MIN);

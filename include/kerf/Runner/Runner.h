@@ -5,13 +5,10 @@
 #define KERF_RUNNER_RUNNER_H
 
 #include "kerf/Frontend/Frontend.h"
+#include "llvm/Support/raw_ostream.h"
 #include <array>
 #include <cstdint>
 #include <optional>
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
 
 namespace kerf::runner {
 

@@ -32,7 +32,7 @@ template <class T, size_t N> struct array {
   constexpr const T *end() const { return elements + N; }
 };
 
-template <class T, int Columns, int Rows = Columns> struct matrix {
+template <class T, int Columns, int Rows> struct matrix {
   using __column = vec<T, Rows>;
   __column columns[Columns];
 

@@ -38,7 +38,6 @@ template <class Then, class Else> struct conditional<false, Then, Else> { using 
 template <bool Condition, class Then, class Else>
 using conditional_t = typename conditional<Condition, Then, Else>::type;
 
-template <class...> using void_t = void;
 template <class T> T &&declval();
 // Keeps a parameter out of template argument deduction.
 template <class T> using __exactly = enable_if_t<true, T>;
@@ -70,17 +69,25 @@ __MSL_TRANSFORM(remove_reference, __remove_reference_t)
 __MSL_TRANSFORM(remove_volatile, __remove_volatile)
 __MSL_TRANSFORM(underlying_type, __underlying_type)
 
-#define __MSL_PREDICATE(name) \
-  template <class T> struct name : bool_constant<__##name(T)> {}; \
-  template <class T> constexpr constant bool name##_v = __##name(T);
+template <class T, int N> struct vec;
+template <class T, int N> struct packed_vec;
+template <class T> struct make_scalar { using type = T; };
+template <class T, int N> struct make_scalar<vec<T, N>> { using type = T; };
+template <class T, int N> struct make_scalar<packed_vec<T, N>> { using type = T; };
+template <class T> using make_scalar_t = typename make_scalar<T>::type;
+
+#define __MSL_PREDICATE_OF(name, subject) \
+  template <class T> struct name : bool_constant<__##name(subject)> {}; \
+  template <class T> constexpr constant bool name##_v = __##name(subject);
+#define __MSL_PREDICATE(name) __MSL_PREDICATE_OF(name, T)
+// A vector of integers is integral.
+__MSL_PREDICATE_OF(is_integral, make_scalar_t<T>)
 __MSL_PREDICATE(is_arithmetic)
 __MSL_PREDICATE(is_array)
 __MSL_PREDICATE(is_class)
 __MSL_PREDICATE(is_const)
-__MSL_PREDICATE(is_empty)
 __MSL_PREDICATE(is_enum)
 __MSL_PREDICATE(is_floating_point)
-__MSL_PREDICATE(is_integral)
 __MSL_PREDICATE(is_pointer)
 __MSL_PREDICATE(is_reference)
 __MSL_PREDICATE(is_scalar)

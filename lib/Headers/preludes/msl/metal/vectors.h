@@ -2,8 +2,7 @@
 
 namespace metal {
 
-template <class T, int N> struct vec;
-template <class T, int N> struct packed_vec;
+template <class T, int Columns, int Rows = Columns> struct matrix;
 
 // Describes the first vector among the types, and is empty if there is none.
 template <class... Types> struct __first_vector {};
@@ -25,10 +24,6 @@ template <class T, int N> constexpr int __width<vec<T, N>> = N;
 template <class T, int N> constexpr int __width<packed_vec<T, N>> = N;
 
 template <class T> struct vec_elements : integral_constant<int, __width<T>> {};
-template <class T> struct make_scalar { using type = T; };
-template <class T, int N> struct make_scalar<vec<T, N>> { using type = T; };
-template <class T, int N> struct make_scalar<packed_vec<T, N>> { using type = T; };
-template <class T> using make_scalar_t = typename make_scalar<T>::type;
 
 // Component i of a vector; a scalar stands for all components.
 template <class T> constexpr auto __component(T value, int i) {
@@ -111,6 +106,7 @@ constexpr bool __fills = sizeof...(Parts) > 1 && sizeof...(Parts) <= N &&
   __MSL_ASSIGNMENT(Vector, /) __MSL_ASSIGNMENT(Vector, %) __MSL_ASSIGNMENT(Vector, &) \
   __MSL_ASSIGNMENT(Vector, |) __MSL_ASSIGNMENT(Vector, ^) __MSL_ASSIGNMENT(Vector, <<) \
   __MSL_ASSIGNMENT(Vector, >>) \
+  template <int Size> Vector &operator*=(matrix<T, Size, Size> m) { return *this = *this * m; } \
   constexpr Vector &operator++() { return *this += T(1); } \
   constexpr Vector &operator--() { return *this -= T(1); } \
   constexpr vec<T, N> operator++(int) { vec<T, N> old = *this; *this = old + T(1); return old; } \
@@ -173,7 +169,8 @@ template <class V> constexpr __mask_of<V> operator!(V a) __MSL_EACH(__mask_of<V>
 
 // These extend a scalar function to vectors. Any operand may be a scalar or a packed vector.
 #define __MSL_ON_VECTORS_1(name) \
-  template <class X, class V = __vector_of<X>> V name(X x) __MSL_EACH(V, name(x[i]))
+  template <class X, class V = __vector_of<X>, class = decltype(name(__element_of<X>()))> \
+  V name(X x) __MSL_EACH(V, name(x[i]))
 #define __MSL_ON_VECTORS_2(name) \
   template <class X, class Y, class V = __vector_of<X, Y>> V name(X x, Y y) { \
     V a = x, b = y, result; \
