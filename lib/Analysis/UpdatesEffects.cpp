@@ -72,7 +72,10 @@ void EffectFinder::addOwn(Effects &effects, Operation *op) {
     if (isVariable(operand))
       effects.named.insert(operand);
   bool isAtomic = isa<AtomicOp, CompareExchangeOp>(op);
-  if (isa<LoadOp>(op) || isPlainStore(op) || isAtomic) {
+  if (auto choice = isa<LoadOp>(op) ? op->getOperand(0).getDefiningOp<SelectOp>() : nullptr) {
+    for (Region &branch : choice->getRegions())
+      add(effects, op, roughPath(yielded(branch)), /*writes=*/false);
+  } else if (isa<LoadOp>(op) || isPlainStore(op) || isAtomic) {
     auto atomic = dyn_cast<AtomicOp>(op);
     bool onlyLoads = isa<LoadOp>(op) || (atomic && atomic.getKind() == AtomicKind::Load);
     PlacePath path = roughPath(op->getOperand(0));

@@ -67,6 +67,32 @@ const Formula *FormulaBuilder::choice(const Formula *condition, const Formula *y
   return same(yes, no) ? yes : make({Formula::Choice, yes->type, {condition, yes, no}});
 }
 
+Value kerf::splatOperand(Value vector) {
+  Operation *op = vector.getDefiningOp();
+  auto conversion = dyn_cast<CastOp>(op);
+  bool converts = isa<ConstructOp>(op) || (conversion && conversion.getKind() == CastKind::Convert);
+  bool splats = converts && op->getNumOperands() == 1 &&
+                op->getOperand(0).getType().isIntOrFloat() && isa<VecType>(vector.getType());
+  return splats ? skipImplicitCasts(op->getOperand(0)) : Value();
+}
+
+/// Narrow integers are left out: a component is promoted to `int` where its vector is not.
+static bool isComponentwise(const Formula &formula) {
+  Type scalar = scalarType(formula.type);
+  if (!llvm::all_of(formula.operands,
+                    [&](const Formula *operand) {
+                      return operand->type == scalar ||
+                             (isa<VecType>(operand->type) && scalarType(operand->type) == scalar);
+                    }) ||
+      (scalar.isInteger() && scalar.getIntOrFloatBitWidth() < 32))
+    return false;
+  if (formula.kind != Formula::Apply)
+    return formula.kind == Formula::Binary && formula.operation <= BinaryKind::Xor;
+  auto builtin = formula.source.getDefiningOp<BuiltinOp>();
+  return builtin ? builtin.getBuiltin().effect == BuiltinEffect::Componentwise
+                 : static_cast<bool>(formula.source.getDefiningOp<UnaryOp>());
+}
+
 const Formula *FormulaBuilder::part(const Formula *whole, unsigned index) {
   Type type = partsOf(whole->type)[index];
   if (whole->kind == Formula::Whole)
@@ -76,6 +102,19 @@ const Formula *FormulaBuilder::part(const Formula *whole, unsigned index) {
                   part(whole->operands[2], index));
   if (whole->kind == Formula::Convert && isa<VecType>(whole->operands[0]->type))
     return convert(part(whole->operands[0], index), type, whole->implicit);
+  if (whole->varies && isa<VecType>(whole->type) && isComponentwise(*whole)) {
+    Formula component = *whole;
+    component.type = type;
+    component.size = 1;
+    for (const Formula *&operand : component.operands)
+      operand = isa<VecType>(operand->type) ? part(operand, index) : operand;
+    return make(std::move(component));
+  }
+  if (Value scalar = whole->kind == Formula::Leaf ? splatOperand(whole->source) : Value())
+    return convert(make({.kind = Formula::Leaf, .type = scalar.getType(), .source = scalar}), type,
+                   /*implicit=*/false);
+  if (whole->kind == Formula::Convert && whole->operands[0]->type.isIntOrFloat())
+    return convert(whole->operands[0], type, /*implicit=*/false);
   return make({.kind = Formula::Part, .type = type, .operands = {whole}, .index = index});
 }
 

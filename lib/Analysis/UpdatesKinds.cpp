@@ -184,7 +184,22 @@ std::optional<AtomicStep> KindMatcher::match(const Formula *value,
   return isSum(value) ? matchSum(value) : matchOperator(value);
 }
 
-/// Adds a step for each member or component that changes. Fails if one is of no known kind.
+/// `value` as a function of `part` alone, which becomes its `Old`. Null if it needs more than that.
+static const Formula *inTermsOf(FormulaBuilder &build, const Formula *part, const Formula *value) {
+  if (build.same(value, part))
+    return build.make({Formula::Old, part->type});
+  if (!value->varies)
+    return value;
+  Formula copy = *value;
+  copy.size = 1;
+  for (const Formula *&operand : copy.operands)
+    if (!(operand = inTermsOf(build, part, operand)))
+      return nullptr;
+  return copy.operands.empty() ? nullptr : build.make(std::move(copy));
+}
+
+/// Adds a step for each member or component that changes. Fails unless the new value of each
+/// follows from its own old value.
 static bool matchParts(FormulaBuilder &build, const Formula *old, const Formula *value,
                        SmallVector<unsigned, 2> path) {
   if (build.same(old, value))
@@ -192,11 +207,15 @@ static bool matchParts(FormulaBuilder &build, const Formula *old, const Formula 
   if (isa<mlir::IntegerType, mlir::FloatType, VecType>(old->type) && !path.empty()) {
     SmallVector<Condition> guards;
     std::optional<AtomicStep> step = KindMatcher(build, old).match(value, guards);
-    // Members may be updated apart only if the order among threads does not matter.
-    if (step && guards.empty() && commute(step->kind, step->kind)) {
-      step->path = path;
-      build.plan.steps.push_back(*step);
+    if (!value->varies)
+      return false;
+    if (step && guards.empty()) {
+      build.plan.steps.push_back({path, step->kind, step->operand});
       return true;
+    }
+    if (old->type.isIntOrFloat()) {
+      build.plan.steps.push_back({path, std::nullopt, inTermsOf(build, old, value)});
+      return build.plan.steps.back().operand;
     }
   }
   size_t count = build.partsOf(old->type).size();

@@ -35,6 +35,8 @@ void EffectFinder::noteUse(mlir::OpOperand &use, Usage &usage) {
   if (isa<LoadOp, MemberOp, SwizzleOp, SubscriptOp>(user))
     return;
 
+  if (isa<YieldOp>(user) && isOnlyLoaded(user->getParentOp()))
+    return;
   if (auto call = dyn_cast<CallOp>(user)) {
     ParamOp param = calleeOf(call, symbols).getParams()[last->getOperandNumber()];
     bool returnsPlace = isa<RefType>(call.getType()) && !isOnlyLoaded(call);

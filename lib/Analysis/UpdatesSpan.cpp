@@ -36,6 +36,15 @@ static bool isStore(Operation *op) {
   return isPlainStore(op) || (isa<AtomicOp>(op) && !isAtomicLoad(op));
 }
 
+/// The op that reads or writes by way of `use`. On class types, `a > b ? a : b` chooses a place
+/// first.
+static Operation *accessOf(OpOperand &use) {
+  Operation *user = finalUse(use)->getOwner();
+  Operation *choice = isa<YieldOp>(user) ? user->getParentOp() : nullptr;
+  bool isLoaded = choice && choice->hasOneUse() && isa<LoadOp>(*choice->user_begin());
+  return isLoaded ? *choice->user_begin() : user;
+}
+
 static bool canTakeOver(OpOperand &use, EffectFinder &effects) {
   if (auto atomic = dyn_cast<AtomicOp>(use.getOwner())) {
     AtomicKind kind = atomic.getKind();
@@ -51,11 +60,8 @@ static bool canTakeOver(OpOperand &use, EffectFinder &effects) {
                          !isa<LoadOp>(finalUse(*call->use_begin())->getOwner()));
     return effects.onlyReads(call) && !givesAddress;
   }
-  return isa<LoadOp>(user) || isPlainStore(use.getOwner());
+  return isa<LoadOp>(accessOf(use)) || isPlainStore(use.getOwner());
 }
-
-/// The op that reads or writes by way of `use`.
-static Operation *accessOf(OpOperand &use) { return finalUse(use)->getOwner(); }
 
 SmallVector<OpOperand *> kerf::accessesTo(Operation *store, Operation *root,
                                           EffectFinder &effects) {
@@ -98,7 +104,7 @@ public:
       : effects(effects), store(store), block(statements.front()->getBlock()) {
     plan->statements.assign(statements.begin(), statements.end());
   }
-  std::optional<Update> run();
+  std::optional<Update> run(bool checkWinner = true);
 
 private:
   bool findAccesses();
@@ -150,6 +156,12 @@ bool Fusion::findAccesses() {
       update.stores.push_back(access);
     else if (isNew)
       update.reads.push_back(access);
+    // `std::max(*p, x)` returns a reference, so the read may come after the call.
+    if (isNew && isa<CallOp>(access) && isa<RefType>(access->getResult(0).getType()) &&
+        !access->use_empty()) {
+      update.reads.push_back(accessOf(*access->use_begin()));
+      accesses.insert(update.reads.back());
+    }
     for (Operation *op = access; op->getBlock() != block;) {
       op = op->getParentOp();
       bool isExpression = isa<LogicalOp, SelectOp>(op);
@@ -245,7 +257,8 @@ bool Fusion::isAccumulator() {
       continue;
     std::optional<Update> step = updateAround(use, effects);
     if (!isInSpan(use.getOwner()) || !step || step->valueUsed || !step->kind ||
-        !llvm::is_contained(step->plan->uses, &use) ||
+        !llvm::is_contained(step->plan->uses, &use) || step->plan->steps.size() != 1 ||
+        !step->plan->steps.front().path.empty() ||
         !commute(*step->kind, kind.value_or(*step->kind)))
       return false;
     // An integer that is bumped by fractions is rounded towards zero from where it stands.
@@ -403,6 +416,12 @@ bool Fusion::buildSlice() {
 }
 
 bool Fusion::sliceCanRunAtPoint() {
+  // The sinkers will run after the store.
+  for (Operation *sinker : plan->sinkers)
+    for (const Effects::Touch &read : effects.effectsOf(sinker).reads)
+      if (update.valueUsed && !accesses.contains(read.op) &&
+          effects.mayOverlap(read.path, location))
+        return false;
   // Where the atomic stands at the only store, nothing changes its order.
   if (plan->point == update.store && update.stores.size() == 1 && plan->impureOperands.empty())
     return true;
@@ -438,12 +457,7 @@ bool Fusion::sliceCanRunAtPoint() {
     if (effects.disturbs(own, needed) || llvm::any_of(own.named, isCarried))
       return false;
   }
-  // The sinkers will run after the store.
-  return !update.valueUsed || llvm::all_of(plan->sinkers, [&](Operation *sinker) {
-    return llvm::all_of(effects.effectsOf(sinker).reads, [&](const Effects::Touch &read) {
-      return accesses.contains(read.op) || !effects.mayOverlap(read.path, location);
-    });
-  });
+  return true;
 }
 
 void Fusion::findCarriedIn() {
@@ -492,7 +506,10 @@ bool Fusion::findUses() {
                  (accesses.contains(op) || isa<BreakOp, ContinueOp, ReturnOp>(op));
         }))
       return true;
-    return llvm::all_of(users, [&](Operation *user) { return guard->isAncestor(user); });
+    auto isInside = [&](Operation *op) { return guard->isAncestor(op); };
+    // `sum += x; if (first) sum /= n;` is two phases, not one update.
+    return llvm::all_of(users, isInside) &&
+           (update.stores.size() == 1 || llvm::all_of(update.stores, isInside));
   });
 }
 
@@ -505,6 +522,12 @@ bool Fusion::isHarmless(Operation *write) {
                                                         cast<AtomicOp>(write).getKind()));
   if (skipImplicitCasts(assign.getValue()).getDefiningOp<ConstantOp>())
     return true;
+  // As in `if (x < *low) *low = x; else if (x > *high) *high = x;`.
+  for (Operation *span : {statementOf(write)->getParentOp(), statementOf(write)})
+    if (isa<IfOp, AssignOp>(span))
+      if (std::optional<Update> other = Fusion(span, write, effects).run(/*checkWinner=*/false))
+        if (other->kind && commute(*other->kind, *other->kind))
+          return true;
   // A slot that a counter hands out belongs to one thread.
   auto takesSlot = [&](auto &self, Value value) -> bool {
     if (auto variable = value.getDefiningOp<VarOp>())
@@ -569,7 +592,7 @@ bool Fusion::isRealUpdate() {
          });
 }
 
-std::optional<Update> Fusion::run() {
+std::optional<Update> Fusion::run(bool checkWinner) {
   location = effects.roughPath(store->getOperand(0));
   if (!findAccesses() || !isUndisturbed() || !isFirstAccessCertain())
     return std::nullopt;
@@ -588,7 +611,7 @@ std::optional<Update> Fusion::run() {
   auto kinds = llvm::map_range(plan->steps, [](const AtomicStep &step) { return step.kind; });
   if (!plan->steps.empty() && llvm::all_equal(kinds))
     update.kind = plan->steps.front().kind;
-  if (!isRealUpdate() || winnerStoresElsewhere() || !canBeWritten())
+  if (!isRealUpdate() || (checkWinner && winnerStoresElsewhere()) || !canBeWritten())
     return std::nullopt;
   return update;
 }
@@ -597,6 +620,10 @@ bool Fusion::canBeWritten() {
   // `if (mine.value > best->value) *best = mine;` keeps a value with its index.
   bool isGuarded = llvm::any_of(units, [](const Unit &unit) { return unit.controlled; });
   if (plan->steps.empty() && isGuarded && isa<StructType>(locationType(store->getOperand(0))))
+    return false;
+  // `v.zx` has no address to compare and exchange at.
+  auto swizzle = store->getOperand(0).getDefiningOp<SwizzleOp>();
+  if (plan->steps.empty() && swizzle && swizzle.getLanes().size() > 1)
     return false;
   // In MSL, a function that takes a reference to shared memory cannot be given a private copy.
   if ((plan->steps.empty() || update.valueUsed) && llvm::any_of(plan->uses, [](OpOperand *use) {
@@ -607,7 +634,7 @@ bool Fusion::canBeWritten() {
   // The step of a `for` loop has room for one expression.
   auto loop = dyn_cast<LoopOp>(block->getParentOp());
   return !loop || block == &loop.getBody().front() ||
-         (plan->steps.size() == 1 && !plan->guard && !update.valueUsed &&
+         (plan->steps.size() == 1 && update.kind && !plan->guard && !update.valueUsed &&
           plan->impureOperands.empty());
 }
 

@@ -1,5 +1,6 @@
 // Rewrites each atomic as its lowering says.
 
+#include "../PromoteAtomics/Components.h"
 #include "../PromoteAtomics/Sites.h"
 #include "Lowering.h"
 #include "kerf/Analysis/UpdatePlan.h"
@@ -175,7 +176,8 @@ void LegalizeAtomicsPass::runOnOperation() {
       onVectors.push_back(atomic);
   });
   for (AtomicOp atomic : onVectors)
-    splitVectorAtomic(atomic, target);
+    if (!isOneWord(atomic, target))
+      splitByComponent(atomic);
   if (target.isMSL())
     module.walk(legalizeComponentAddress);
 

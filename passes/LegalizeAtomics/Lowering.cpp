@@ -66,11 +66,8 @@ static std::string loopHelperName(const Request &request) {
 /// `smallest` is the size of the narrowest compare-exchange that the target has.
 static Lowering byLoop(const Request &request, uint64_t smallest, uint64_t largest,
                        const Target &target) {
-  auto address = request.op->getOperand(0).getDefiningOp<AddressOfOp>();
-  bool isSwizzle =
-      address && isa<VecType>(request.type) && address.getPlace().getDefiningOp<SwizzleOp>();
   uint64_t alignment = layoutOf(request.place.getElement(), request.op).alignment;
-  if (request.size > largest || request.size != alignment || isSwizzle)
+  if (request.size > largest || request.size != alignment)
     return unsupported(Twine("this update must replace ") + Twine(request.size) +
                        " bytes at once, and " + languageName(target.language) +
                        " can do that only for one aligned value of up to " + Twine(largest) +

@@ -34,8 +34,8 @@ Lowering lowerAtomic(Operation *op, const Target &target);
 void agreeOnText(ArrayRef<Operation *> ops, llvm::MutableArrayRef<Lowering> lowerings,
                  const Target &target);
 
-/// Splits an atomic on a vector into one for each component, if it cannot be done whole.
-void splitVectorAtomic(AtomicOp atomic, const Target &target);
+/// Whether an atomic on a vector can be done whole, rather than by component.
+bool isOneWord(AtomicOp atomic, const Target &target);
 /// MSL has no `&v.x`, so this counts components from the address of the vector.
 void legalizeComponentAddress(AddressOfOp address);
 

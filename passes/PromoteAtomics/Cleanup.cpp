@@ -50,6 +50,13 @@ void DeadSlice::eraseStatement(Operation *statement) {
   eraseTree(statement);
 }
 
+static void keepOnlyElse(IfOp guard) {
+  OpBuilder builder(guard);
+  guard.getConditionMutable().assign(UnaryOp::create(builder, guard.getLoc(), builder.getI1Type(),
+                                                     UnaryKind::Not, guard.getCondition()));
+  guard.getThenRegion().takeBody(guard.getElseRegion());
+}
+
 void DeadSlice::visit(Operation *statement, bool isGuarded) {
   bool inSlice = plan.slice.contains(statement);
   if (isa<IfOp, ScopeOp>(statement)) {
@@ -67,6 +74,8 @@ void DeadSlice::visit(Operation *statement, bool isGuarded) {
     }
     if (isEmpty)
       eraseStatement(statement);
+    else if (auto guard = dyn_cast<IfOp>(statement); guard && guard.getThenRegion().front().empty())
+      keepOnlyElse(guard);
     return;
   }
   const Effects &own = effects.effectsOf(statement);

@@ -1,5 +1,6 @@
 // Chooses the updates to repair, says so, and has each of them rewritten.
 
+#include "Components.h"
 #include "Rewrite.h"
 #include "Sites.h"
 #include "Specialise.h"
@@ -137,6 +138,8 @@ bool Promoter::accept(FuncOp kernel, const Promotion &promotion, ArrayRef<Promot
       kernel.raiseVerdict(Verdict::PossibleRace);
       return false;
     }
+  }
+  if (!update->kind) {
     if (Operation *coupled = coupledAccess(*update, all)) {
       notes.push_back({coupled->getLoc(), "the other location is accessed here"});
       return refuse(Diag::DataRace,
@@ -210,6 +213,7 @@ void Promoter::rewritePending(FuncOp function) {
       rewrite(*planned);
   }
   foldAddedVariables(function);
+  resolveSwizzleAddresses(function);
   function.walk([&](Operation *op) {
     if (op->removeAttr(pendingMark))
       reporter.refuse(op->getLoc(), Diag::DataRace,

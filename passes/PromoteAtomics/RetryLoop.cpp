@@ -2,6 +2,7 @@
 // the location, and a compare-exchange stores the result unless another thread came first.
 
 #include "Rewrite.h"
+#include "Sites.h"
 #include "Temporaries.h"
 #include "kerf/Dialect/Trees.h"
 #include "mlir/IR/IRMapping.h"
@@ -25,7 +26,6 @@ private:
   Operation *copyTree(Operation *root);
   Value copyValue(Value value) { return copyTree(value.getDefiningOp())->getResult(0); }
   Value valueStoredBy(Operation *store);
-  Value commit(Value desired);
 
   OpBuilder &builder;
   Location location;
@@ -62,9 +62,14 @@ Operation *RetryLoop::copyTree(Operation *root) {
   return copy;
 }
 
-Value RetryLoop::commit(Value desired) {
-  return CompareExchangeOp::create(builder, location, builder.getI1Type(), pointer(), seen, desired,
+static Value buildReplace(OpBuilder &builder, Value pointer, VarOp seen, Value next) {
+  return CompareExchangeOp::create(builder, seen.getLoc(), builder.getI1Type(), pointer, seen, next,
                                    /*promoted=*/true);
+}
+
+Value kerf::buildFailsToReplace(OpBuilder &builder, Value pointer, VarOp seen, Value next) {
+  return UnaryOp::create(builder, seen.getLoc(), builder.getI1Type(), UnaryKind::Not,
+                         buildReplace(builder, pointer, seen, next));
 }
 
 Value RetryLoop::valueStoredBy(Operation *store) {
@@ -105,16 +110,18 @@ bool RetryLoop::buildShort(ArrayRef<Operation *> slice) {
   bool shifts =
       compound && (compound.getKind() == BinaryKind::Shl || compound.getKind() == BinaryKind::Shr);
   Type type = seen.getType().getElement();
-  bool isPlainArithmetic = type.isIntOrFloat() && !isNarrowFloat(type) && !shifts;
+  // Another instance of a template may have a type for which `x += y` is not `x = x + y`.
+  bool isPlainArithmetic =
+      type.isIntOrFloat() && !isNarrowFloat(type) && !shifts && !isInSharedText(store);
   if (!isa<AssignOp>(store) && !(isPlainStore(store) && isPlainArithmetic))
     return false;
 
   auto loop = LoopOp::create(builder, location, LoopKind::While);
   OpBuilder::InsertionGuard restore(builder);
   builder.setInsertionPointToStart(&loop.getCondition().front());
-  auto fails = [&]() -> Value {
-    return UnaryOp::create(builder, location, builder.getI1Type(), UnaryKind::Not,
-                           commit(valueStoredBy(store)));
+  auto fails = [&] {
+    Value target = pointer();
+    return buildFailsToReplace(builder, target, seen, valueStoredBy(store));
   };
   YieldOp::create(
       builder, location,
@@ -161,7 +168,10 @@ void RetryLoop::buildLong(ArrayRef<Operation *> slice) {
     copies.map(variable, copy);
     return copy;
   };
-  VarOp next = copyOf(seen, "next");
+  // If the only store is an assignment at the end, its value is all that is needed.
+  bool endsInValue =
+      isa<AssignOp>(slice.back()) && llvm::count_if(seen->getUsers(), isPlainStore) == 1;
+  VarOp next = endsInValue ? nullptr : copyOf(seen, "next");
   // Each round starts afresh, so it gets its own version of the outer variables that it sets.
   for (Value variable : plan.carried) {
     Operation *declaration = variable.getDefiningOp();
@@ -174,8 +184,11 @@ void RetryLoop::buildLong(ArrayRef<Operation *> slice) {
     else
       copyOf(variable, variableName(declaration));
   }
-  copyStatements(slice);
-  auto done = IfOp::create(builder, location, commit(LoadOp::create(builder, location, next)));
+  copyStatements(slice.drop_back(endsInValue));
+  Value target = pointer();
+  Value desired =
+      endsInValue ? valueStoredBy(slice.back()) : LoadOp::create(builder, location, next);
+  auto done = IfOp::create(builder, location, buildReplace(builder, target, seen, desired));
   builder.setInsertionPointToStart(&done.getThenRegion().front());
   BreakOp::create(builder, location);
 }

@@ -65,6 +65,7 @@ private:
   Value partOf(Value whole, unsigned index);
   Value build(const Formula *formula);
   void shareOperands();
+  void buildStepLoop(const AtomicStep &step, Value pointer);
   void buildSteps();
   void substitute(Operation *from, Operation *to);
   void redirect(mlir::OpOperand &use, VarOp old);
@@ -79,6 +80,8 @@ private:
   bool isLongLong;
   mlir::Attribute allowed;
   llvm::DenseMap<const Formula *, VarOp> shared;
+  /// The old value in the loop of a step.
+  VarOp seen;
 };
 
 } // namespace
@@ -197,6 +200,8 @@ Value Rewriter::build(const Formula *formula) {
       copy.getDefiningOp()->removeAttr(marks::parenthesized);
     return copy;
   }
+  case Formula::Old:
+    return seen;
   case Formula::One:
     return number(formula->type, 1);
   case Formula::Convert:
@@ -227,14 +232,15 @@ Value Rewriter::build(const Formula *formula) {
   Operation *copy = builder.cloneWithoutRegions(*formula->source.getDefiningOp());
   copy->setOperands(operands);
   copy->setLoc(location);
+  copy->getResult(0).setType(formula->type);
   return copy->getResult(0);
 }
 
 /// Gives a variable to each costly expression that the steps would otherwise repeat.
 void Rewriter::shareOperands() {
-  llvm::DenseSet<const Formula *> seen;
+  llvm::DenseSet<const Formula *> visited;
   auto visit = [&](auto &self, const Formula *formula) -> void {
-    bool isRepeated = !seen.insert(formula).second;
+    bool isRepeated = !visited.insert(formula).second;
     if (formula->kind == Formula::Leaf && isRepeated && !shared.contains(formula) &&
         !isCheap(formula->source)) {
       Value value = loadIfPlace(builder, location, build(formula));
@@ -248,6 +254,18 @@ void Rewriter::shareOperands() {
   };
   for (const AtomicStep &step : plan.steps)
     visit(visit, step.operand);
+}
+
+void Rewriter::buildStepLoop(const AtomicStep &step, Value pointer) {
+  Value start = atomic(AtomicKind::Load, pointer, {});
+  seen = declareVariable(builder, location, "seen", start.getType(), start);
+  mark(seen, addedMark);
+  OpBuilder::InsertionGuard restore(builder);
+  builder.setInsertionPointToStart(
+      &LoopOp::create(builder, location, LoopKind::While).getCondition().front());
+  Value target = cloneTree(builder, pointer);
+  Value next = loadIfPlace(builder, location, build(step.operand));
+  YieldOp::create(builder, location, buildFailsToReplace(builder, target, seen, next));
 }
 
 /// The atomics of a plan whose old value is not needed.
@@ -264,7 +282,10 @@ void Rewriter::buildSteps() {
     for (unsigned index : step.path)
       place = partOf(place, index);
     Value pointer = isa<RefType>(place.getType()) ? addressOf(builder, location, place) : place;
-    atomic(step.kind, pointer, loadIfPlace(builder, location, build(step.operand)));
+    if (step.kind)
+      atomic(*step.kind, pointer, loadIfPlace(builder, location, build(step.operand)));
+    else
+      buildStepLoop(step, pointer);
   }
 }
 
@@ -306,6 +327,20 @@ void Rewriter::redirect(mlir::OpOperand &use, VarOp old) {
   }
 }
 
+/// Moves the load of `a ? b : c` into its branches, which are no longer in one address space.
+static void chooseValues(Operation *choice) {
+  for (Region &branch : choice->getRegions()) {
+    Operation *yield = &branch.front().back();
+    OpBuilder builder(yield);
+    yield->setOperand(0,
+                      LoadOp::create(builder, yield->getOperand(0).getLoc(), yield->getOperand(0)));
+  }
+  Operation *load = *choice->user_begin();
+  choice->getResult(0).setType(load->getResult(0).getType());
+  load->replaceAllUsesWith(choice);
+  load->erase();
+}
+
 bool Rewriter::rewriteSpan() {
   Operation *point = plan.point, *before = firstOpOf(point)->getPrevNode();
   Block *block = point->getBlock();
@@ -328,7 +363,7 @@ bool Rewriter::rewriteSpan() {
   } else if (update.valueUsed) {
     const AtomicStep &step = plan.steps.front();
     Value target = pointerTo(mention);
-    Value start = atomic(step.kind, target, loadIfPlace(builder, location, build(step.operand)));
+    Value start = atomic(*step.kind, target, loadIfPlace(builder, location, build(step.operand)));
     old = declareVariable(builder, location, "old", type, start);
   } else {
     buildSteps();
@@ -336,8 +371,13 @@ bool Rewriter::rewriteSpan() {
   }
   mark(old, addedMark);
 
-  for (mlir::OpOperand *use : plan.uses)
+  llvm::SetVector<Operation *> choices;
+  for (mlir::OpOperand *use : plan.uses) {
+    if (Operation *user = finalUse(*use)->getOwner(); isa<YieldOp>(user))
+      choices.insert(user->getParentOp());
     redirect(*use, old);
+  }
+  llvm::for_each(choices, chooseValues);
   builder.setInsertionPointAfter(old);
   if (loops) {
     buildRetryLoop(builder, location, plan, old, [&] { return cloneTree(builder, pointer); });

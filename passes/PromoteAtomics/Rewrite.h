@@ -27,6 +27,9 @@ bool prepareUpdate(const Update &update);
 void buildRetryLoop(OpBuilder &builder, Location location, const UpdatePlan &plan, VarOp seen,
                     llvm::function_ref<Value()> pointer);
 
+/// `!replace(pointer, seen, next)`, the condition of such a loop.
+Value buildFailsToReplace(OpBuilder &builder, Value pointer, VarOp seen, Value next);
+
 /// Erases what the slice no longer needs to compute, now that it works on the private `old`.
 void eraseDeadSlice(const UpdatePlan &plan, VarOp old, const mlir::SymbolTable &symbols);
 

@@ -43,10 +43,12 @@ struct Formula {
   unsigned size = 1;
 };
 
-/// One `kerf.atomic`: on the location, or on the member or component that `path` leads to.
+/// One atomic: on the location, or on the member or component that `path` leads to.
 struct AtomicStep {
   SmallVector<unsigned, 2> path;
-  AtomicKind kind;
+  /// If empty, it takes a compare-exchange loop, and `operand` is the new value in terms of the
+  /// old.
+  std::optional<AtomicKind> kind;
   const Formula *operand;
 };
 
@@ -105,6 +107,8 @@ SmallVector<Value> conjunctionTerms(Value condition);
 Type locationType(Value location);
 /// The types of the members of a struct or of the components of a vector; otherwise none.
 SmallVector<Type> partTypes(Type type, Operation *within, const mlir::SymbolTable *symbols);
+/// The scalar that fills a vector, before it is converted; or null.
+Value splatOperand(Value vector);
 std::optional<AtomicKind> atomicKindOf(BinaryKind kind);
 /// Whether updates of these kinds give one result in either order.
 bool commute(AtomicKind left, AtomicKind right);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 // helper: kerf_bits kerf_pun
-/// The unsigned integer that is as wide as T.
+/// The unsigned integer that is as wide as a Value.
 template <int Size> struct kerf_unsigned {
   using type = unsigned char;
 };
@@ -17,7 +17,7 @@ template <> struct kerf_unsigned<4> {
 template <> struct kerf_unsigned<8> {
   using type = unsigned long long;
 };
-template <typename T> using kerf_bits = typename kerf_unsigned<sizeof(T)>::type;
+template <typename Value> using kerf_bits = typename kerf_unsigned<sizeof(Value)>::type;
 
 /// The same bits as another type.
 template <typename To, typename From> __device__ To kerf_pun(From from) {
@@ -27,32 +27,32 @@ template <typename To, typename From> __device__ To kerf_pun(From from) {
 }
 
 // helper: kerf_is_word
-/// Whether T is an integer of 32 or 64 bits, for which the hardware has atomics.
-template <typename T, typename = T> constexpr bool kerf_is_word = false;
-template <typename T> constexpr bool kerf_is_word<T, decltype(~T())> = true;
+/// Whether Value is an integer of 32 or 64 bits, for which the hardware has atomics.
+template <typename Value, typename = Value> constexpr bool kerf_is_word = false;
+template <typename Value> constexpr bool kerf_is_word<Value, decltype(~Value())> = true;
 
 // helper: kerf_value_like
 /// A number, as the type that a pointer points to.
-template <typename T> __device__ T kerf_value_like(const volatile T *, int number) {
-  return T(number);
+template <typename Value> __device__ Value kerf_value_like(const volatile Value *, int number) {
+  return Value(number);
 }
 
 // helper: kerf_atomic_load; needs: kerf_bits
 /// Reads a value in one piece, and not from a stale copy.
-template <typename T> __device__ T kerf_atomic_load(const volatile T *place) {
-  return kerf_pun<T>(*(const volatile kerf_bits<T> *)place);
+template <typename Value> __device__ Value kerf_atomic_load(const volatile Value *place) {
+  return kerf_pun<Value>(*(const volatile kerf_bits<Value> *)place);
 }
 
 // helper: kerf_atomic_compare_exchange; needs: kerf_bits
 /// Stores `next` if `*place` has the bits of `seen`; if not, or by chance, it updates `seen` and
 /// returns false. Comparing bits keeps a NaN from failing for ever.
-template <typename P, typename T, typename U>
-__device__ bool kerf_atomic_compare_exchange(P *place, T &seen, U next) {
-  using Bits = kerf_bits<T>;
-  Bits expected = kerf_pun<Bits>(seen), desired = kerf_pun<Bits>(T(next));
-  if constexpr (sizeof(T) > 1) {
+template <typename Pointer, typename Value, typename Operand>
+__device__ bool kerf_atomic_compare_exchange(Pointer *place, Value &seen, Operand next) {
+  using Bits = kerf_bits<Value>;
+  Bits expected = kerf_pun<Bits>(seen), desired = kerf_pun<Bits>(Value(next));
+  if constexpr (sizeof(Value) > 1) {
     Bits found = atomicCAS((Bits *)place, expected, desired);
-    seen = kerf_pun<T>(found);
+    seen = kerf_pun<Value>(found);
     return found == expected;
   } else {
     // A byte is swapped with the aligned word around it, whose other bytes keep their values.
@@ -61,130 +61,146 @@ __device__ bool kerf_atomic_compare_exchange(P *place, T &seen, U next) {
     unsigned others = *(volatile unsigned *)word & ~(0xffu << shift);
     unsigned before = others | unsigned(expected) << shift;
     unsigned found = atomicCAS(word, before, others | unsigned(desired) << shift);
-    seen = kerf_pun<T>(Bits(found >> shift));
+    seen = kerf_pun<Value>(Bits(found >> shift));
     return found == before;
   }
 }
 
 // helper: kerf_atomic_replace; needs: kerf_atomic_compare_exchange
 /// Ends a round of a retry loop. If `next` equals what was `seen` there is nothing to store.
-template <typename P, typename T, typename U>
-__device__ bool kerf_atomic_replace(P *place, T &seen, U next) {
-  return kerf_pun<kerf_bits<T>>(seen) == kerf_pun<kerf_bits<T>>(T(next)) ||
+template <typename Pointer, typename Value, typename Operand>
+__device__ bool kerf_atomic_replace(Pointer *place, Value &seen, Operand next) {
+  return kerf_pun<kerf_bits<Value>>(seen) == kerf_pun<kerf_bits<Value>>(Value(next)) ||
          kerf_atomic_compare_exchange(place, seen, next);
 }
 
 // helper: kerf_atomic_update; needs: kerf_atomic_load kerf_atomic_replace
 /// Replaces `*place` by `change(*place)` in one step, and returns the old value.
-template <typename T, typename F> __device__ T kerf_atomic_update(volatile T *place, F change) {
-  T seen = kerf_atomic_load(place);
+template <typename Value, typename Change>
+__device__ Value kerf_atomic_update(volatile Value *place, Change change) {
+  Value seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, change(seen))) {
   }
   return seen;
 }
 
 // helper: kerf_atomic_exchange; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_exchange(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T) { return T(value); });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_exchange(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value) { return Value(value); });
 }
 
 // helper: kerf_atomic_add_cas; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_add_cas(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T x) { return x += value; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_add_cas(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value x) { return x += value; });
 }
 
 // helper: kerf_atomic_sub_cas; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_sub_cas(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T x) { return x -= value; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_sub_cas(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value x) { return x -= value; });
 }
 
 // helper: kerf_atomic_add; needs: kerf_is_word kerf_atomic_add_cas
-template <typename T, typename = T> constexpr bool kerf_has_add = false;
-template <typename T> constexpr bool kerf_has_add<T, decltype(atomicAdd((T *)0, T()))> = true;
+template <typename Value, typename = Value> constexpr bool kerf_has_add = false;
+template <typename Value>
+constexpr bool kerf_has_add<Value, decltype(atomicAdd((Value *)0, Value()))> = true;
 
-/// Adds by the hardware's atomic if there is one for T.
-template <typename T, typename U> __device__ T kerf_atomic_add(volatile T *place, U value) {
-  if constexpr (kerf_is_word<T>)
-    return T(atomicAdd((kerf_bits<T> *)place, kerf_bits<T>(value)));
-  else if constexpr (kerf_has_add<T>)
-    return atomicAdd((T *)place, T(value));
+/// Adds by the hardware's atomic if there is one for Value.
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_add(volatile Value *place, Operand value) {
+  if constexpr (kerf_is_word<Value>)
+    return Value(atomicAdd((kerf_bits<Value> *)place, kerf_bits<Value>(value)));
+  else if constexpr (kerf_has_add<Value>)
+    return atomicAdd((Value *)place, Value(value));
   else
     return kerf_atomic_add_cas(place, value);
 }
 
 // helper: kerf_atomic_sub; needs: kerf_atomic_add
-template <typename T, typename U> __device__ T kerf_atomic_sub(volatile T *place, U value) {
-  return kerf_atomic_add(place, T(0) - T(value));
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_sub(volatile Value *place, Operand value) {
+  return kerf_atomic_add(place, Value(0) - Value(value));
 }
 
 // helper: kerf_atomic_mul; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_mul(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T x) { return x *= value; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_mul(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value x) { return x *= value; });
 }
 
 // helper: kerf_atomic_div; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_div(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T x) { return x /= value; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_div(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value x) { return x /= value; });
 }
 
 // helper: kerf_atomic_rem; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_rem(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T x) { return x %= value; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_rem(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value x) { return x %= value; });
 }
 
 // helper: kerf_atomic_shl; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_shl(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T x) { return x <<= value; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_shl(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value x) { return x <<= value; });
 }
 
 // helper: kerf_atomic_shr; needs: kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_shr(volatile T *place, U value) {
-  return kerf_atomic_update(place, [=](T x) { return x >>= value; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_shr(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [=](Value x) { return x >>= value; });
 }
 
 // helper: kerf_atomic_and; needs: kerf_is_word kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_and(volatile T *place, U value) {
-  if constexpr (kerf_is_word<T>)
-    return T(atomicAnd((kerf_bits<T> *)place, kerf_bits<T>(value)));
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_and(volatile Value *place, Operand value) {
+  if constexpr (kerf_is_word<Value>)
+    return Value(atomicAnd((kerf_bits<Value> *)place, kerf_bits<Value>(value)));
   else
-    return kerf_atomic_update(place, [=](T x) { return x &= value; });
+    return kerf_atomic_update(place, [=](Value x) { return x &= value; });
 }
 
 // helper: kerf_atomic_or; needs: kerf_is_word kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_or(volatile T *place, U value) {
-  if constexpr (kerf_is_word<T>)
-    return T(atomicOr((kerf_bits<T> *)place, kerf_bits<T>(value)));
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_or(volatile Value *place, Operand value) {
+  if constexpr (kerf_is_word<Value>)
+    return Value(atomicOr((kerf_bits<Value> *)place, kerf_bits<Value>(value)));
   else
-    return kerf_atomic_update(place, [=](T x) { return x |= value; });
+    return kerf_atomic_update(place, [=](Value x) { return x |= value; });
 }
 
 // helper: kerf_atomic_xor; needs: kerf_is_word kerf_atomic_update
-template <typename T, typename U> __device__ T kerf_atomic_xor(volatile T *place, U value) {
-  if constexpr (kerf_is_word<T>)
-    return T(atomicXor((kerf_bits<T> *)place, kerf_bits<T>(value)));
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_xor(volatile Value *place, Operand value) {
+  if constexpr (kerf_is_word<Value>)
+    return Value(atomicXor((kerf_bits<Value> *)place, kerf_bits<Value>(value)));
   else
-    return kerf_atomic_update(place, [=](T x) { return x ^= value; });
+    return kerf_atomic_update(place, [=](Value x) { return x ^= value; });
 }
 
 // helper: kerf_atomic_store_if_less; needs: kerf_atomic_update
 /// `if (value < *place) *place = value`, so a NaN is neither stored nor replaced.
-template <typename T, typename U>
-__device__ T kerf_atomic_store_if_less(volatile T *place, U value) {
-  return kerf_atomic_update(place, [v = T(value)](T x) { return v < x ? v : x; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_store_if_less(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [v = Value(value)](Value x) { return v < x ? v : x; });
 }
 
 // helper: kerf_atomic_store_if_greater; needs: kerf_atomic_update
 /// `if (value > *place) *place = value`, so a NaN is neither stored nor replaced.
-template <typename T, typename U>
-__device__ T kerf_atomic_store_if_greater(volatile T *place, U value) {
-  return kerf_atomic_update(place, [v = T(value)](T x) { return v > x ? v : x; });
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_store_if_greater(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [v = Value(value)](Value x) { return v > x ? v : x; });
 }
 
 // helper: kerf_atomic_min; needs: kerf_atomic_update
 /// Of a NaN and a number it keeps the number, as `fmin` does. It writes only to lower the value.
-template <typename T, typename U> __device__ T kerf_atomic_min(volatile T *place, U value) {
-  return kerf_atomic_update(place, [v = T(value)](T x) {
-    if constexpr (sizeof(T) >= 4)
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_min(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [v = Value(value)](Value x) {
+    if constexpr (sizeof(Value) >= 4)
       return min(x, v);
     else
       return v < x || x != x ? v : x;
@@ -193,9 +209,10 @@ template <typename T, typename U> __device__ T kerf_atomic_min(volatile T *place
 
 // helper: kerf_atomic_max; needs: kerf_atomic_update
 /// Of a NaN and a number it keeps the number, as `fmax` does. It writes only to raise the value.
-template <typename T, typename U> __device__ T kerf_atomic_max(volatile T *place, U value) {
-  return kerf_atomic_update(place, [v = T(value)](T x) {
-    if constexpr (sizeof(T) >= 4)
+template <typename Value, typename Operand>
+__device__ Value kerf_atomic_max(volatile Value *place, Operand value) {
+  return kerf_atomic_update(place, [v = Value(value)](Value x) {
+    if constexpr (sizeof(Value) >= 4)
       return max(x, v);
     else
       return v > x || x != x ? v : x;

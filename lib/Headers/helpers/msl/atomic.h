@@ -5,74 +5,79 @@ using namespace metal;
 
 // helper: kerf_as_atomic
 /// The same address, for the atomic functions.
-template <typename T> device atomic<T> *kerf_as_atomic(volatile device T *place) {
-  return (device atomic<T> *)place;
+template <typename Value> device atomic<Value> *kerf_as_atomic(volatile device Value *place) {
+  return (device atomic<Value> *)place;
 }
-template <typename T> threadgroup atomic<T> *kerf_as_atomic(volatile threadgroup T *place) {
-  return (threadgroup atomic<T> *)place;
+template <typename Value>
+threadgroup atomic<Value> *kerf_as_atomic(volatile threadgroup Value *place) {
+  return (threadgroup atomic<Value> *)place;
 }
 
 // helper: kerf_value_like
 /// A number, as the type that a pointer points to.
-template <typename T> T kerf_value_like(const volatile device T *, int number) { return T(number); }
-template <typename T> T kerf_value_like(const volatile threadgroup T *, int number) {
-  return T(number);
+template <typename Value> Value kerf_value_like(const volatile device Value *, int number) {
+  return Value(number);
+}
+template <typename Value> Value kerf_value_like(const volatile threadgroup Value *, int number) {
+  return Value(number);
 }
 
 // helper: kerf_component
 /// The address of a component of a vector, which `&` cannot take.
-template <typename V> auto kerf_component(device V *whole, int index) {
-  auto component = V().x;
+template <typename Vector> auto kerf_component(device Vector *whole, int index) {
+  auto component = Vector().x;
   return (device decltype(component) *)whole + index;
 }
-template <typename V> auto kerf_component(threadgroup V *whole, int index) {
-  auto component = V().x;
+template <typename Vector> auto kerf_component(threadgroup Vector *whole, int index) {
+  auto component = Vector().x;
   return (threadgroup decltype(component) *)whole + index;
 }
 
 // helper: kerf_word_of kerf_part_of
 /// Metal's atomics work on aligned 32-bit words. A smaller value is one of the parts of its word.
-template <typename T> uint kerf_part_of(const volatile device T *place) {
-  return sizeof(T) < 4 ? uint(reinterpret_cast<ulong>(place)) % 4 / sizeof(T) : 0;
+template <typename Value> uint kerf_part_of(const volatile device Value *place) {
+  return sizeof(Value) < 4 ? uint(reinterpret_cast<ulong>(place)) % 4 / sizeof(Value) : 0;
 }
-template <typename T> uint kerf_part_of(const volatile threadgroup T *place) {
-  return sizeof(T) < 4 ? uint(place - (threadgroup T *)nullptr) % (4 / sizeof(T)) : 0;
+template <typename Value> uint kerf_part_of(const volatile threadgroup Value *place) {
+  return sizeof(Value) < 4 ? uint(place - (threadgroup Value *)nullptr) % (4 / sizeof(Value)) : 0;
 }
-template <typename T> device atomic_uint *kerf_word_of(const volatile device T *place) {
+template <typename Value> device atomic_uint *kerf_word_of(const volatile device Value *place) {
   return (device atomic_uint *)(place - kerf_part_of(place));
 }
-template <typename T> threadgroup atomic_uint *kerf_word_of(const volatile threadgroup T *place) {
+template <typename Value>
+threadgroup atomic_uint *kerf_word_of(const volatile threadgroup Value *place) {
   return (threadgroup atomic_uint *)(place - kerf_part_of(place));
 }
 
 // helper: kerf_word
-template <typename T> union kerf_word {
+template <typename Value> union kerf_word {
   uint bits;
-  T parts[4 / sizeof(T)];
+  Value parts[4 / sizeof(Value)];
 };
 
 // helper: kerf_atomic_load; needs: kerf_word kerf_word_of
-template <typename T> T kerf_atomic_load(const volatile device T *place) {
-  kerf_word<T> word = {atomic_load_explicit(kerf_word_of(place), memory_order_relaxed)};
+template <typename Value> Value kerf_atomic_load(const volatile device Value *place) {
+  kerf_word<Value> word = {atomic_load_explicit(kerf_word_of(place), memory_order_relaxed)};
   return word.parts[kerf_part_of(place)];
 }
-template <typename T> T kerf_atomic_load(const volatile threadgroup T *place) {
-  kerf_word<T> word = {atomic_load_explicit(kerf_word_of(place), memory_order_relaxed)};
+template <typename Value> Value kerf_atomic_load(const volatile threadgroup Value *place) {
+  kerf_word<Value> word = {atomic_load_explicit(kerf_word_of(place), memory_order_relaxed)};
   return word.parts[kerf_part_of(place)];
 }
 
 // helper: kerf_atomic_compare_exchange; needs: kerf_word kerf_word_of
 /// Stores `next` if `*place` has the bits of `seen`; if not, or by chance, it updates `seen` and
 /// returns false. Comparing bits keeps a NaN from failing for ever.
-template <typename P, typename T, typename U>
-bool kerf_atomic_compare_exchange(P place, thread T &seen, U next) {
+template <typename Pointer, typename Value, typename Operand>
+bool kerf_atomic_compare_exchange(Pointer place, thread Value &seen, Operand next) {
   auto word = kerf_word_of(place);
   uint part = kerf_part_of(place);
   // The rest of the word keeps its value.
-  kerf_word<T> expected = {sizeof(T) < 4 ? atomic_load_explicit(word, memory_order_relaxed) : 0u};
-  kerf_word<T> desired = {expected.bits};
+  kerf_word<Value> expected = {sizeof(Value) < 4 ? atomic_load_explicit(word, memory_order_relaxed)
+                                                 : 0u};
+  kerf_word<Value> desired = {expected.bits};
   expected.parts[part] = seen;
-  desired.parts[part] = T(next);
+  desired.parts[part] = Value(next);
   bool stored = atomic_compare_exchange_weak_explicit(word, &expected.bits, desired.bits,
                                                       memory_order_relaxed, memory_order_relaxed);
   seen = expected.parts[part];
@@ -80,8 +85,8 @@ bool kerf_atomic_compare_exchange(P place, thread T &seen, U next) {
 }
 
 // helper: kerf_same_bits; needs: kerf_word
-template <typename T> bool kerf_same_bits(T left, T right) {
-  kerf_word<T> a = {0}, b = {0};
+template <typename Value> bool kerf_same_bits(Value left, Value right) {
+  kerf_word<Value> a = {0}, b = {0};
   a.parts[0] = left;
   b.parts[0] = right;
   return a.bits == b.bits;
@@ -89,22 +94,24 @@ template <typename T> bool kerf_same_bits(T left, T right) {
 
 // helper: kerf_atomic_replace; needs: kerf_same_bits kerf_atomic_compare_exchange
 /// Ends a round of a retry loop. If `next` equals what was `seen` there is nothing to store.
-template <typename P, typename T, typename U>
-bool kerf_atomic_replace(P place, thread T &seen, U next) {
-  return kerf_same_bits(seen, T(next)) || kerf_atomic_compare_exchange(place, seen, next);
+template <typename Pointer, typename Value, typename Operand>
+bool kerf_atomic_replace(Pointer place, thread Value &seen, Operand next) {
+  return kerf_same_bits(seen, Value(next)) || kerf_atomic_compare_exchange(place, seen, next);
 }
 
 // helper: kerf_atomic_cas; needs: kerf_same_bits kerf_atomic_compare_exchange
 /// CUDA's atomicCAS, which does not fail by chance.
-template <typename P, typename T> T kerf_atomic_cas(P place, T expected, T desired) {
-  T seen = expected;
+template <typename Pointer, typename Value>
+Value kerf_atomic_cas(Pointer place, Value expected, Value desired) {
+  Value seen = expected;
   while (!kerf_atomic_compare_exchange(place, seen, desired) && kerf_same_bits(seen, expected)) {
   }
   return seen;
 }
 
 // helper: kerf_atomic_exchange; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_exchange(P place, U value) {
+template <typename Pointer, typename Operand>
+auto kerf_atomic_exchange(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, value)) {
   }
@@ -112,7 +119,8 @@ template <typename P, typename U> auto kerf_atomic_exchange(P place, U value) {
 }
 
 // helper: kerf_atomic_add_cas; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_add_cas(P place, U value) {
+template <typename Pointer, typename Operand>
+auto kerf_atomic_add_cas(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen + value)) {
   }
@@ -120,7 +128,8 @@ template <typename P, typename U> auto kerf_atomic_add_cas(P place, U value) {
 }
 
 // helper: kerf_atomic_sub_cas; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_sub_cas(P place, U value) {
+template <typename Pointer, typename Operand>
+auto kerf_atomic_sub_cas(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen - value)) {
   }
@@ -128,7 +137,7 @@ template <typename P, typename U> auto kerf_atomic_sub_cas(P place, U value) {
 }
 
 // helper: kerf_atomic_mul; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_mul(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_mul(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen * value)) {
   }
@@ -136,7 +145,7 @@ template <typename P, typename U> auto kerf_atomic_mul(P place, U value) {
 }
 
 // helper: kerf_atomic_div; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_div(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_div(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen / value)) {
   }
@@ -145,7 +154,7 @@ template <typename P, typename U> auto kerf_atomic_div(P place, U value) {
 
 // helper: kerf_atomic_rem; needs: kerf_atomic_load kerf_atomic_replace
 /// Metal's `%` is undefined for negative operands.
-template <typename P, typename U> auto kerf_atomic_rem(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_rem(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen - seen / value * value)) {
   }
@@ -153,7 +162,7 @@ template <typename P, typename U> auto kerf_atomic_rem(P place, U value) {
 }
 
 // helper: kerf_atomic_shl; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_shl(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_shl(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen << value)) {
   }
@@ -161,7 +170,7 @@ template <typename P, typename U> auto kerf_atomic_shl(P place, U value) {
 }
 
 // helper: kerf_atomic_shr; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_shr(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_shr(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen >> value)) {
   }
@@ -169,7 +178,7 @@ template <typename P, typename U> auto kerf_atomic_shr(P place, U value) {
 }
 
 // helper: kerf_atomic_and; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_and(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_and(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen & value)) {
   }
@@ -177,7 +186,7 @@ template <typename P, typename U> auto kerf_atomic_and(P place, U value) {
 }
 
 // helper: kerf_atomic_or; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_or(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_or(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen | value)) {
   }
@@ -185,7 +194,7 @@ template <typename P, typename U> auto kerf_atomic_or(P place, U value) {
 }
 
 // helper: kerf_atomic_xor; needs: kerf_atomic_load kerf_atomic_replace
-template <typename P, typename U> auto kerf_atomic_xor(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_xor(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   while (!kerf_atomic_replace(place, seen, seen ^ value)) {
   }
@@ -194,7 +203,8 @@ template <typename P, typename U> auto kerf_atomic_xor(P place, U value) {
 
 // helper: kerf_atomic_store_if_less; needs: kerf_atomic_load kerf_atomic_replace
 /// `if (value < *place) *place = value`, so a NaN is neither stored nor replaced.
-template <typename P, typename U> auto kerf_atomic_store_if_less(P place, U value) {
+template <typename Pointer, typename Operand>
+auto kerf_atomic_store_if_less(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   auto v = decltype(seen)(value);
   while (!kerf_atomic_replace(place, seen, v < seen ? v : seen)) {
@@ -204,7 +214,8 @@ template <typename P, typename U> auto kerf_atomic_store_if_less(P place, U valu
 
 // helper: kerf_atomic_store_if_greater; needs: kerf_atomic_load kerf_atomic_replace
 /// `if (value > *place) *place = value`, so a NaN is neither stored nor replaced.
-template <typename P, typename U> auto kerf_atomic_store_if_greater(P place, U value) {
+template <typename Pointer, typename Operand>
+auto kerf_atomic_store_if_greater(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   auto v = decltype(seen)(value);
   while (!kerf_atomic_replace(place, seen, v > seen ? v : seen)) {
@@ -214,7 +225,7 @@ template <typename P, typename U> auto kerf_atomic_store_if_greater(P place, U v
 
 // helper: kerf_atomic_min; needs: kerf_atomic_load kerf_atomic_replace
 /// Of a NaN and a number it keeps the number, as `fmin` does. It writes only to lower the value.
-template <typename P, typename U> auto kerf_atomic_min(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_min(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   auto v = decltype(seen)(value);
   while (!kerf_atomic_replace(place, seen, v < seen || seen != seen ? v : seen)) {
@@ -224,7 +235,7 @@ template <typename P, typename U> auto kerf_atomic_min(P place, U value) {
 
 // helper: kerf_atomic_max; needs: kerf_atomic_load kerf_atomic_replace
 /// Of a NaN and a number it keeps the number, as `fmax` does. It writes only to raise the value.
-template <typename P, typename U> auto kerf_atomic_max(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_max(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   auto v = decltype(seen)(value);
   while (!kerf_atomic_replace(place, seen, v > seen || seen != seen ? v : seen)) {
@@ -234,7 +245,8 @@ template <typename P, typename U> auto kerf_atomic_max(P place, U value) {
 
 // helper: kerf_atomic_wrapping_inc; needs: kerf_atomic_load kerf_atomic_replace
 /// CUDA's atomicInc.
-template <typename P, typename U> auto kerf_atomic_wrapping_inc(P place, U value) {
+template <typename Pointer, typename Operand>
+auto kerf_atomic_wrapping_inc(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   auto v = decltype(seen)(value);
   while (!kerf_atomic_replace(place, seen, seen >= v ? 0 : seen + 1)) {
@@ -244,7 +256,8 @@ template <typename P, typename U> auto kerf_atomic_wrapping_inc(P place, U value
 
 // helper: kerf_atomic_wrapping_dec; needs: kerf_atomic_load kerf_atomic_replace
 /// CUDA's atomicDec.
-template <typename P, typename U> auto kerf_atomic_wrapping_dec(P place, U value) {
+template <typename Pointer, typename Operand>
+auto kerf_atomic_wrapping_dec(Pointer place, Operand value) {
   auto seen = kerf_atomic_load(place);
   auto v = decltype(seen)(value);
   while (!kerf_atomic_replace(place, seen, seen == 0 || seen > v ? v : seen - 1)) {
@@ -254,7 +267,7 @@ template <typename P, typename U> auto kerf_atomic_wrapping_dec(P place, U value
 
 // helper: kerf_atomic_add_wide; needs: kerf_word_of
 /// Adds to 64 bits as two halves. The total is right once all the threads are done, but not before.
-template <typename P> void kerf_atomic_add_wide(P place, ulong value) {
+template <typename Pointer> void kerf_atomic_add_wide(Pointer place, ulong value) {
   auto halves = kerf_word_of(place);
   uint low = uint(value), high = uint(value >> 32);
   uint old = atomic_fetch_add_explicit(halves, low, memory_order_relaxed);
@@ -265,27 +278,27 @@ template <typename P> void kerf_atomic_add_wide(P place, ulong value) {
 }
 
 // helper: kerf_atomic_sub_wide; needs: kerf_atomic_add_wide
-template <typename P> void kerf_atomic_sub_wide(P place, ulong value) {
+template <typename Pointer> void kerf_atomic_sub_wide(Pointer place, ulong value) {
   kerf_atomic_add_wide(place, 0 - value);
 }
 
 // helper: kerf_atomic_and_wide; needs: kerf_word_of
 /// Updates 64 bits as two halves. The result is right once all the threads are done.
-template <typename P> void kerf_atomic_and_wide(P place, ulong value) {
+template <typename Pointer> void kerf_atomic_and_wide(Pointer place, ulong value) {
   atomic_fetch_and_explicit(kerf_word_of(place), uint(value), memory_order_relaxed);
   atomic_fetch_and_explicit(kerf_word_of(place) + 1, uint(value >> 32), memory_order_relaxed);
 }
 
 // helper: kerf_atomic_or_wide; needs: kerf_word_of
 /// Updates 64 bits as two halves. The result is right once all the threads are done.
-template <typename P> void kerf_atomic_or_wide(P place, ulong value) {
+template <typename Pointer> void kerf_atomic_or_wide(Pointer place, ulong value) {
   atomic_fetch_or_explicit(kerf_word_of(place), uint(value), memory_order_relaxed);
   atomic_fetch_or_explicit(kerf_word_of(place) + 1, uint(value >> 32), memory_order_relaxed);
 }
 
 // helper: kerf_atomic_xor_wide; needs: kerf_word_of
 /// Updates 64 bits as two halves. The result is right once all the threads are done.
-template <typename P> void kerf_atomic_xor_wide(P place, ulong value) {
+template <typename Pointer> void kerf_atomic_xor_wide(Pointer place, ulong value) {
   atomic_fetch_xor_explicit(kerf_word_of(place), uint(value), memory_order_relaxed);
   atomic_fetch_xor_explicit(kerf_word_of(place) + 1, uint(value >> 32), memory_order_relaxed);
 }
@@ -304,43 +317,45 @@ inline void kerf_atomic_max_wide(volatile device ulong *place, ulong value) {
 
 // helper: kerf_atomic_add; needs: kerf_as_atomic kerf_atomic_add_cas kerf_atomic_add_wide
 /// Adds in the best way that the type and the address space allow.
-template <typename P, typename U> auto kerf_atomic_add(P place, U value) {
+template <typename Pointer, typename Operand> auto kerf_atomic_add(Pointer place, Operand value) {
   return kerf_atomic_add_cas(place, value);
 }
-template <typename U> int kerf_atomic_add(device int *place, U value) {
+template <typename Operand> int kerf_atomic_add(device int *place, Operand value) {
   return atomic_fetch_add_explicit(kerf_as_atomic(place), int(value), memory_order_relaxed);
 }
-template <typename U> uint kerf_atomic_add(device uint *place, U value) {
+template <typename Operand> uint kerf_atomic_add(device uint *place, Operand value) {
   return atomic_fetch_add_explicit(kerf_as_atomic(place), uint(value), memory_order_relaxed);
 }
-template <typename U> float kerf_atomic_add(device float *place, U value) {
+template <typename Operand> float kerf_atomic_add(device float *place, Operand value) {
   return atomic_fetch_add_explicit(kerf_as_atomic(place), float(value), memory_order_relaxed);
 }
-template <typename U> int kerf_atomic_add(threadgroup int *place, U value) {
+template <typename Operand> int kerf_atomic_add(threadgroup int *place, Operand value) {
   return atomic_fetch_add_explicit(kerf_as_atomic(place), int(value), memory_order_relaxed);
 }
-template <typename U> uint kerf_atomic_add(threadgroup uint *place, U value) {
+template <typename Operand> uint kerf_atomic_add(threadgroup uint *place, Operand value) {
   return atomic_fetch_add_explicit(kerf_as_atomic(place), uint(value), memory_order_relaxed);
 }
-template <typename U> void kerf_atomic_add(device long *place, U value) {
+template <typename Operand> void kerf_atomic_add(device long *place, Operand value) {
   kerf_atomic_add_wide(place, value);
 }
-template <typename U> void kerf_atomic_add(device ulong *place, U value) {
+template <typename Operand> void kerf_atomic_add(device ulong *place, Operand value) {
   kerf_atomic_add_wide(place, value);
 }
-template <typename U> void kerf_atomic_add(threadgroup long *place, U value) {
+template <typename Operand> void kerf_atomic_add(threadgroup long *place, Operand value) {
   kerf_atomic_add_wide(place, value);
 }
-template <typename U> void kerf_atomic_add(threadgroup ulong *place, U value) {
+template <typename Operand> void kerf_atomic_add(threadgroup ulong *place, Operand value) {
   kerf_atomic_add_wide(place, value);
 }
 
 // helper: kerf_atomic_sub; needs: kerf_atomic_add
-template <typename T, typename U> auto kerf_atomic_sub(volatile device T *place, U value) {
-  return kerf_atomic_add((device T *)place, T(0) - T(value));
+template <typename Value, typename Operand>
+auto kerf_atomic_sub(volatile device Value *place, Operand value) {
+  return kerf_atomic_add((device Value *)place, Value(0) - Value(value));
 }
-template <typename T, typename U> auto kerf_atomic_sub(volatile threadgroup T *place, U value) {
-  return kerf_atomic_add((threadgroup T *)place, T(0) - T(value));
+template <typename Value, typename Operand>
+auto kerf_atomic_sub(volatile threadgroup Value *place, Operand value) {
+  return kerf_atomic_add((threadgroup Value *)place, Value(0) - Value(value));
 }
 
 // end of helpers
