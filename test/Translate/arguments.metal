@@ -6,12 +6,13 @@ using namespace metal;
 
 constant bool twice [[function_constant(0)]];
 constant int factor = twice ? 2 : 1;
-struct State { array<int, 4> sums; };
+struct State { int sums[4]; };
 struct Scale { int3 by; int plus; };
 
 kernel void arguments(device State &state, constant Scale &scale, threadgroup int *stage,
                       ushort t [[thread_position_in_threadgroup]]) {
   stage[t] = state.sums[t] * scale.by.z;
   threadgroup_barrier(mem_flags::mem_threadgroup | mem_flags::mem_device);
-  state.sums[t] = stage[3 - t] * factor + scale.plus;
+  array<int, 2> terms = {stage[3 - t] * factor, scale.plus};
+  state.sums[t] = terms[0] + terms[1];
 }
