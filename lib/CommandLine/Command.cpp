@@ -253,10 +253,11 @@ Error Parser::apply(const Arg &argument) {
   case OPT_color:
     return choose<std::optional<bool>>(
         value, command.color, {{"auto", std::nullopt}, {"always", true}, {"never", false}});
+  default:
+    std::string nearest;
+    bool isNear = table.findNearest(argument.getSpelling(), nearest) <= 2;
+    return failure("unknown option" + suggestion(isNear ? nearest : ""));
   }
-  std::string nearest;
-  bool isNear = table.findNearest(argument.getSpelling(), nearest) <= 2;
-  return failure("unknown option" + suggestion(isNear ? nearest : ""));
 }
 
 Error Parser::chooseOutputs() {

@@ -21,7 +21,7 @@ Expected<std::string> kerf::cli::readFile(StringRef path) {
     return cannot("read", path, errorToErrorCode(file.takeError()));
   llvm::scope_exit close([&] {
     if (!isStream)
-      (void)fs::closeFile(*file);
+      std::ignore = fs::closeFile(*file);
   });
   std::string bytes;
   std::vector<char> chunk(size_t(1) << 16);
@@ -96,8 +96,8 @@ static std::error_code writeBeside(StringRef place, StringRef bytes, std::string
   llvm::raw_fd_ostream stream(file, /*shouldClose=*/true);
   if (replaces) {
     // Only a privileged user can give a file away, and some file systems have no permissions.
-    (void)fs::changeFileOwnership(file, old.getUser(), old.getGroup());
-    (void)fs::setPermissions(file, old.permissions());
+    std::ignore = fs::changeFileOwnership(file, old.getUser(), old.getGroup());
+    std::ignore = fs::setPermissions(file, old.permissions());
   }
   error = writeAll(stream, bytes);
   if (!error && replaces && ::fsync(file) != 0)
@@ -110,7 +110,7 @@ Error kerf::cli::writeFiles(ArrayRef<Output> outputs) {
   llvm::scope_exit removeTemporaries([&] {
     for (const std::string &temporary : temporaries)
       if (!temporary.empty())
-        (void)fs::remove(temporary);
+        std::ignore = fs::remove(temporary);
   });
   for (auto [output, temporary] : llvm::zip(outputs, temporaries))
     if (output.path != standardStream && !isSpecialFile(output.path))

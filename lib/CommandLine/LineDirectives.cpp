@@ -93,7 +93,7 @@ std::string kerf::cli::addLineDirectives(const NamedText &output, const NamedTex
   llvm::DenseSet<const char *> lineStarts;
   forEachRawToken(output.text, [&](StringRef token, bool startsLine) {
     if (startsLine)
-      lineStarts.insert(token.data());
+      lineStarts.insert(token.begin());
   });
 
   std::string marked;
@@ -103,7 +103,7 @@ std::string kerf::cli::addLineDirectives(const NamedText &output, const NamedTex
   for (auto [whole, line, traced] :
        llvm::zip_equal(splitLines(output.text), lines, traceLines(lines, sources))) {
     Origin wanted = traced.file ? traced : Origin{&output, written + 1};
-    if (wanted != current && lineStarts.contains(line.data())) {
+    if (wanted != current && lineStarts.contains(line.begin())) {
       ++written;
       current = traced.file ? traced : Origin{&output, written + 1};
       stream << "#line " << current.line << " \"";
