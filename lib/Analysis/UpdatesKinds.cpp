@@ -155,7 +155,7 @@ std::optional<AtomicStep> KindMatcher::matchOperator(const Formula *binary) {
   // CUDA's half types would round the operand first.
   if (isNarrowFloat(old->type) && operand->type != old->type)
     return std::nullopt;
-  return AtomicStep{{}, *kind, operand};
+  return AtomicStep{{}, kind, operand};
 }
 
 std::optional<AtomicStep> KindMatcher::match(const Formula *value,

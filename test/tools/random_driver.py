@@ -17,7 +17,7 @@ def run(*command: object) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(words, capture_output=True, text=True, timeout=120)
     except subprocess.TimeoutExpired as error:
-        raise Finding(f"`{' '.join(words)}` hangs") from error
+        raise Finding(f"`{' '.join(words)}` takes over two minutes") from error
 
 
 def sweep(description: str | None, check: Callable[[int, Path], str]) -> int:
