@@ -101,7 +101,7 @@ llvm_programs() {
 
 # configure CMAKE_OPTION...
 configure() {
-  local programs options=(-G Ninja -DCMAKE_BUILD_TYPE=Release)
+  local programs options=(-G Ninja "-DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE:-Release}")
   programs=$(llvm_programs) || fail "LLVM 22 is not installed; see docs/install.md"
   options+=("-DCMAKE_C_COMPILER=$programs/clang" "-DCMAKE_CXX_COMPILER=$programs/clang++"
     "-DKERF_LLVM_CONFIG=$programs/llvm-config")
