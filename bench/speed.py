@@ -14,7 +14,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -165,13 +164,12 @@ def chart(times: Times) -> str:
 
 
 def cost(command: Sequence[str | Path], runs: int) -> tuple[float, float]:
-    """The median time of a process in milliseconds, and its peak memory in megabytes."""
+    """The median processor time of a command in milliseconds, and its peak memory in megabytes."""
     milliseconds, peak = [], 0
     for _ in range(runs):
-        start = time.perf_counter()
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
-        milliseconds.append(1000 * (time.perf_counter() - start))
+        milliseconds.append(1000 * (usage.ru_utime + usage.ru_stime))
         if os.waitstatus_to_exitcode(status) != 0:
             sys.exit(f"speed.py: {' '.join(map(str, command))} failed")
         peak = max(peak, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))

@@ -163,7 +163,10 @@ unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &
   builder.setInsertionPoint(top, twin.getFirstStatement());
   localiseParams(builder);
   builder.setInsertionPoint(top, twin.getFirstStatement());
-  Type triple = VecType::get(builder.getContext(), uintType(builder.getContext()), 3, true);
+  // An explicit instantiation names the type without the parameter.
+  Type triple = sharesText(twin)
+                    ? Type(ForeignType::get(builder.getContext(), "dim3", 12, 4))
+                    : VecType::get(builder.getContext(), uintType(builder.getContext()), 3, true);
   auto grid = ParamOp::create(builder, builder.location(), RefType::get(triple, privateSpace(twin)),
                               "kerf_grid");
 

@@ -47,6 +47,12 @@ StringRef Patcher::nameFor(StringRef key, FuncOp original, const Twine &wanted) 
   return entry->second;
 }
 
+/// New parameters go first, since those at the end may have default arguments.
+static unsigned firstExplicit(FuncOp function) {
+  SmallVector<ParamOp, 8> params = function.getParams();
+  return !params.empty() && params.front().getName() == "this";
+}
+
 void Patcher::apply(ArrayRef<Patch> patches) {
   llvm::MapVector<Operation *, SmallVector<Patch, 1>> byCall;
   for (const Patch &patch : patches) {
@@ -87,7 +93,7 @@ void Patcher::redirect(CallOp call, ArrayRef<Patch> patches) {
     copies[{callee, name.data()}] = copy;
   }
   call.setCallee(copy.getSymName());
-  call.getArgumentsMutable().append(variables.getArrayRef());
+  call->insertOperands(firstExplicit(callee), variables.getArrayRef());
 }
 
 FuncOp Patcher::copyWith(FuncOp callee, StringRef name, ArrayRef<Patch> patches,
@@ -95,7 +101,7 @@ FuncOp Patcher::copyWith(FuncOp callee, StringRef name, ArrayRef<Patch> patches,
   FuncOp copy = cloneFunction(callee, name, symbols);
   copy.setHost(false);
   auto copied = counterparts(callee, copy);
-  OpBuilder builder(copy.getBody(), copy.getFirstStatement());
+  OpBuilder builder(copy.getBody(), std::next(copy.getBody()->begin(), firstExplicit(copy)));
   llvm::DenseMap<Value, Value> params;
   for (Value variable : variables) {
     auto param = ParamOp::create(builder, copy.getLoc(), cast<RefType>(variable.getType()),

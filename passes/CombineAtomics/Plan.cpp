@@ -305,7 +305,8 @@ private:
       if (&other == &access || !accesses.mayAlias(access.buffer, other.buffer))
         return true;
       auto atomic = dyn_cast<AtomicOp>(other.op);
-      if (other.buffer != access.buffer || !other.offset || !access.offset)
+      if (other.buffer != access.buffer || !other.offset || !access.offset ||
+          accesses.buffers[access.buffer].indirect)
         return false;
       return other.offset != access.offset ||
              (foreseen.contains(other.op) && atomic.getKind() == AtomicKind::Add &&
@@ -339,9 +340,12 @@ private:
   using HolderKey = std::tuple<unsigned, StringRef, const void *, int64_t, Strategy>;
   /// Sites share a table if they share a buffer, and a register if they share a known place.
   HolderKey keyOf(Site &site, const Access &access, Strategy strategy) const {
+    // An offset into a pointer table's buffer does not say which row.
+    std::optional<int64_t> offset =
+        accesses.buffers[access.buffer].indirect ? std::nullopt : access.offset;
     int64_t place = strategy == Strategy::Table
                         ? 0
-                        : access.offset.value_or(-1 - static_cast<int64_t>(plan.sites.size()));
+                        : offset.value_or(INT64_MIN + static_cast<int64_t>(plan.sites.size()));
     return {access.buffer, site.operation,
             site.op.getPointer().getType().getElement().getAsOpaquePointer(), place, strategy};
   }

@@ -15,7 +15,7 @@ struct Stats {
 
 __device__ int position() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ int from_end() { return gridDim.x * blockDim.x - 1 - position(); }
-__device__ void bump(int *place, int v) { *place += v; }
+__device__ void bump(int *place, int v = 1) { *place += v; }
 __device__ void bump_odd(int *place, int v) {
   if (v % 2 == 0)
     return;
@@ -26,7 +26,7 @@ __global__ void both(const int *x, int *a, int *b, Stats *stats, int *bins) {
   int v = x[position()];
   bump(a, v);
   bump_odd(b, x[from_end()] * position());
-  bump(&bins[v], 1);
+  bump(&bins[v]);
   stats->add(v);
 }
 
