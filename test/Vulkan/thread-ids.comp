@@ -6,6 +6,9 @@
 #include "Inputs/harness.glsl"
 
 void main() {
+  // The rows of the results are for a grid of one dimension.
+  if (gl_WorkGroupID.y != 0u || gl_WorkGroupID.z != 0u)
+    return;
   put(gl_GlobalInvocationID);
   put(gl_LocalInvocationID);
   put(gl_WorkGroupID);
