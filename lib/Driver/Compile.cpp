@@ -260,7 +260,7 @@ static bool touches(ArrayRef<Edit> edits, int file) {
 /// text has the same tokens. Expanding one level keeps more names, but does not always.
 bool Compilation::expandMacros(Unit &unit, const std::set<Span> &uses) {
   for (bool fully : {false, true}) {
-    std::vector<Edit> edits;
+    SmallVector<Edit> edits;
     for (Span use : uses)
       edits.push_back({use, expandMacroUse(*unit.file, unit.sources, use, fully)});
     Texts expanded = texts;

@@ -1,6 +1,7 @@
 #include "Helpers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <deque>
 
 using namespace kerf;
@@ -77,7 +78,7 @@ std::string HelperSet::text(llvm::function_ref<bool(StringRef)> isDefined) const
     if (isDefined(guard))
       continue;
     enter(scoped);
-    text += "#ifndef " + guard + "\n#define " + guard + "\n" + section->text.str() + "\n#endif\n\n";
+    text += llvm::formatv("#ifndef {0}\n#define {0}\n{1}\n#endif\n\n", guard, section->text);
   }
   if (!lines.empty()) {
     enter(true);

@@ -160,7 +160,7 @@ std::string Printer::functionDefinition(FuncOp op) {
   if (host.contains("::") && !host.contains('('))
     for (StringRef space :
          llvm::reverse(llvm::to_vector(llvm::split(host.rsplit("::").first, "::"))))
-      text = "namespace " + space.str() + " {\n" + text + "\n} // namespace " + space.str();
+      text = ("namespace " + space + " {\n" + text + "\n} // namespace " + space).str();
   return text;
 }
 

@@ -47,7 +47,7 @@ std::string Printer::statements(ArrayRef<Operation *> ops) {
     Operation *first = ops.front();
     std::string lines = withComments(first, statement(ops));
     if (underLabel && !isa<CaseOp>(first))
-      lines = indentAfterFirst("\n" + lines, indentation).substr(1);
+      lines = indentAfterFirst(lines.insert(0, "\n"), indentation).substr(1);
     underLabel |= isa<CaseOp>(first);
     text += text.empty() ? StringRef(lines).ltrim('\n').str() : "\n" + lines;
   }

@@ -156,20 +156,22 @@ std::string Printer::declare(Type type, const std::string &name, StringRef eleme
   }
   for (;;) {
     if (auto pointer = dyn_cast<PointerType>(type)) {
-      std::string own = StringRef(pending).rtrim().str();
-      declarator = "*" + (own.empty() ? "" : " " + own) +
-                   (isTight || declarator.empty() ? "" : " ") + declarator;
+      StringRef own = StringRef(pending).rtrim();
+      declarator = (Twine(own.empty() ? "*" : "* ") + own +
+                    (isTight || declarator.empty() ? "" : " ") + declarator)
+                       .str();
       pending = qualifiers(pointer.getPlace(), /*withSpace=*/true);
       type = pointer.getElement();
       isTight = true;
     } else if (auto array = dyn_cast<ArrayType>(type)) {
       if (std::exchange(isTight, false))
-        declarator = "(" + declarator + ")";
+        declarator = ("(" + Twine(declarator) + ")").str();
       declarator += "[" + (array.getSize() ? std::to_string(array.getSize()) : "") + "]";
       type = array.getElement();
     } else {
-      return pending + (element.empty() ? simpleTypeName(type) : element.str()) +
-             (isTight || declarator.empty() ? "" : " ") + declarator;
+      break;
     }
   }
+  return pending + (element.empty() ? simpleTypeName(type) : element.str()) +
+         (isTight || declarator.empty() ? "" : " ") + declarator;
 }

@@ -8,6 +8,17 @@ using namespace kerf::legalize;
 /// The room that every CUDA version has for parameters, less some for pointers and sizes.
 static constexpr uint64_t valueBytes = 3584;
 
+/// An array, or a struct that ends in one of a single element, may stand for more than it declares.
+static bool isOpenEnded(Type type, Program &program, bool isMember = false) {
+  if (auto array = dyn_cast<ArrayType>(type))
+    return !isMember || array.getSize() <= 1;
+  auto named = dyn_cast<StructType>(type);
+  Block *fields =
+      named ? declarationOf(named, program.module, &program.symbols).getBody() : nullptr;
+  return fields && !fields->empty() &&
+         isOpenEnded(cast<FieldOp>(fields->back()).getType(), program, true);
+}
+
 /// Replaces a reference parameter with a pointer of the same name.
 static void passByPointer(ParamOp param) {
   param.getPlace().setType(RefType::get(PointerType::get(param.getType()), Space::Thread));
@@ -80,8 +91,8 @@ void legalize::passResourcesAsArguments(Program &program) {
         shared.push_back(param);
       } else if (param.getReference()) {
         uint64_t size = layoutOf(element, kernel, &program.symbols).size;
-        bool byValue = param.getType().getSpace() == Space::Constant && !isa<ArrayType>(element) &&
-                       bytes + size <= valueBytes;
+        bool byValue = param.getType().getSpace() == Space::Constant &&
+                       !isOpenEnded(element, program) && bytes + size <= valueBytes;
         bytes += byValue ? size : 0;
         if (byValue)
           param.setReference(false);
