@@ -57,6 +57,7 @@ private:
   std::vector<unsigned> splits;
   std::vector<double> solution;
   int stepsLeft = maxSteps;
+  bool hasLargeWeight = false, overgrown = false;
 };
 
 } // namespace
@@ -107,7 +108,7 @@ const Formula *Search::compile(Term predicate) {
 }
 
 void Search::assume(const Formula &formula) {
-  if (simplex.isEmpty())
+  if (simplex.isEmpty() || overgrown)
     return;
   if (formula.kind == Kind::Any)
     return disjunctions.push_back(&formula);
@@ -125,6 +126,10 @@ void Search::assume(const Formula &formula) {
     simplex.addEquality(row);
   else
     simplex.addInequality(row);
+  // One large weight is enough to make every later pivot slow. Leaving facts out refutes nothing.
+  hasLargeWeight |=
+      llvm::any_of(formula.weights, [](auto part) { return std::abs(part.second) > largestBound; });
+  overgrown = hasLargeWeight && !simplex.isEmpty() && !readSolution();
 }
 
 double Search::valueOf(const Formula &polynomial) const {
@@ -172,7 +177,7 @@ bool Search::inCase(const Formula &formula, llvm::function_ref<bool()> test) {
 bool Search::refuteCases() {
   if (simplex.isEmpty())
     return true;
-  if (stepsLeft <= 0 || !readSolution())
+  if (stepsLeft <= 0 || overgrown || !readSolution())
     return false;
 
   // Each candidate is a disjunction that the solution breaks, and the digit that it splits, if any.
