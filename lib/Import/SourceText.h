@@ -8,6 +8,7 @@
 #include "kerf/Frontend/Frontend.h"
 #include "kerf/Import/Directives.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Token.h"
 #include <map>
 

@@ -86,6 +86,7 @@ protected:
 
   Model model;
   Terms &terms = model.terms;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a failure must repeat.
   std::mt19937 random{1};
 };
 
