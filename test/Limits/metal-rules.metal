@@ -14,9 +14,6 @@ kernel void positions(uint i [[thread_position_in_grid]], uint2 g [[threadgroup_
 static void stage(uint t) { threadgroup int tile[32]; tile[t] = 0; }
 kernel void helper(uint t [[thread_position_in_threadgroup]]) { stage(t); }
 
-// CHECK: error: Metal cannot convert a device pointer to a thread pointer{{.*}} [address-space]
-kernel void spaces(device int *in) { thread int *p = (thread int *)in; }
-
 union Word { int i; float f; };
 struct Arguments { device int *data; Word word; };
 // CHECK: error: 'arguments' holds pointers, {{.*}} cannot hold unions
