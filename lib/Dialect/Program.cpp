@@ -156,15 +156,22 @@ ArgumentTable kerf::tableOf(ParamOp param) {
   bool isResource = sourceLanguage(moduleAround(param)) == Language::MSL && !param.getReference() &&
                     param.getType().getSpace() == Space::Thread &&
                     !isa<PointerType>(param.getType().getElement());
-  if (auto named = dyn_cast<StructType>(element); named && isResource)
-    if (auto fields = declarationOf(named, param).getOps<FieldOp>(); llvm::hasSingleElement(fields))
+  if (isResource && isa<ForeignType>(element))
+    return ArgumentTable::None;
+  if (auto named = dyn_cast<StructType>(element); named && isResource) {
+    auto fields = declarationOf(named, param).getOps<FieldOp>();
+    auto holdsHandles = [](FieldOp field) {
+      return isa<TextureType, SamplerType>(innermostType(field.getType()));
+    };
+    if (llvm::hasSingleElement(fields))
       element = innermostType((*fields.begin()).getType());
+    else if (llvm::any_of(fields, holdsHandles))
+      return ArgumentTable::None;
+  }
   if (isa<TextureType>(element))
     return ArgumentTable::Texture;
   if (isa<SamplerType>(element))
     return ArgumentTable::Sampler;
-  if (isResource)
-    return ArgumentTable::None;
   auto pointer = dyn_cast<PointerType>(param.getType().getElement());
   RefType memory = pointer && !param.getReference() ? pointer.getPlace() : param.getType();
   return memory.getSpace() == Space::Threadgroup ? ArgumentTable::Threadgroup
