@@ -27,8 +27,7 @@ llvm::LogicalResult verifyTreeNode(Operation *op);
 
 /// An expression: its result is used at most once, and in its own block.
 template <typename ConcreteType>
-class TreeNode
-    : public mlir::OpTrait::TraitBase<ConcreteType, TreeNode> { // NOLINT(bugprone-crtp-*)
+class TreeNode : public mlir::OpTrait::TraitBase<ConcreteType, TreeNode> {
 public:
   static llvm::LogicalResult verifyTrait(Operation *op) { return verifyTreeNode(op); }
 };
