@@ -3,35 +3,38 @@
 
 A kernel parses, is fully analysed, passes through in its own language, translates, compiles (CUDA
 by nvcc; MSL is held to kerf-check-target), and gives the same results in kerf-run before and after
-on generated inputs. Only runs that write something are counted. kerf and kerf-run must be on the
-PATH. Options that are not listed here, such as -I, go to both.
+on generated inputs. Only runs that write something are counted, and CUDA files only if nvcc
+compiles them as they are. kerf and kerf-run must be on the PATH. Options that are not listed here,
+such as -I, go to both and to nvcc, as do the lines of a compile_flags.txt beside a file.
 """
 
 import argparse
+import hashlib
 import json
 import random
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
-import zlib
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+from sweep_inputs import ATTEMPTS, Inputs, Json, block_of, floating, numbers
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "test" / "tools"))
-from differential import differences  # noqa: E402
+from differential import differences
 
-# A defect in a kernel is no reason not to translate it.
-TOLERANT = [f"-Wno-error={name}" for name in ("data-race", "divergent-barrier", "lost-update")]
-AS_WRITTEN = ["-O0", "--promote=none", "--flatten=auto", *TOLERANT]
-SECONDS = 120
-ELEMENTS = 160
-SIDE = 8
-Json = Any
+# A defect in a kernel is no reason not to translate it. Such files are counted apart.
+DEFECTS = ("data-race", "divergent-barrier", "lost-update")
+TOLERANT = [f"-Wno-error={name}" for name in DEFECTS]
+AS_WRITTEN = ["-O0", "--promote=none", "--metal=3.2", *TOLERANT]
+SHARED_BYTES = 16384
+# Linux takes no longer argument.
+LONGEST_WORD = 130_000
+
+Done = subprocess.CompletedProcess[str]
 
 
 @dataclass
@@ -44,9 +47,11 @@ class Tally:
         lines = said.splitlines() or ["no message"]
         line = next((line for line in lines if "error" in line), lines[0])
         cause = re.sub(r"^.*?error\b[^:]*: ", "", line)
-        if stage in ("parse", "run", "compare"):
+        if stage in ("defect", "run", "compare"):
             cause = re.sub(r"\d+", "N", re.sub(r"'[^']*'", "'_'", cause))
-        self.failures[stage, cause[:140]].append(where)
+        if stage in ("defect", "run"):
+            cause = re.sub(r".*(\[[a-z-]+\])$", r"\1", cause)
+        self.failures[stage, cause[:140]].append(f"{where}: {line[:300]}")
 
     def add(self, other: "Tally") -> None:
         self.counts += other.counts
@@ -54,228 +59,225 @@ class Tally:
             self.failures[key] += places
 
 
-def run(tally: Tally, *command: str | Path) -> subprocess.CompletedProcess[str]:
-    words = [str(word) for word in command]
-    try:
-        done = subprocess.run(
-            words, capture_output=True, text=True, errors="replace", timeout=SECONDS, check=False
-        )
-    except subprocess.TimeoutExpired:
-        done = subprocess.CompletedProcess(words, -1, "", f"error: no end after {SECONDS} s")
-    if done.returncode < 0 and words[0].startswith("kerf"):
-        tally.fail("crash or hang", words[1], f"{words[0]}: {done.returncode} {done.stderr[-80:]}")
-    return done
+class FileSweep:
+    def __init__(self, source: Path, work: Path, options: argparse.Namespace) -> None:
+        self.source, self.work, self.options = source, work, options
+        self.to_cuda = source.suffix == ".metal"
+        self.output = work / ("out.cu" if self.to_cuda else "out.metal")
+        self.tally = Tally()
+        self.flags = list(options.flags)
+        listed = source.with_name("compile_flags.txt")
+        for flag in listed.read_text().splitlines() if listed.exists() else []:
+            self.flags.append(f"-I{source.parent / flag[2:]}" if flag.startswith("-I") else flag)
 
+    def run(self, *command: str | Path) -> Done:
+        words, limit = [str(word) for word in command], self.options.seconds
+        try:
+            done = subprocess.run(
+                words, capture_output=True, text=True, errors="replace", timeout=limit, check=False
+            )
+        except subprocess.TimeoutExpired:
+            done = Done(words, -1, "", f"error: no end after {limit} s")
+        if done.returncode not in (0, 1, 2) and words[0].startswith("kerf"):
+            said = f"error: {words[0]} ended with {done.returncode}: {done.stderr[-80:]}"
+            self.tally.fail("crash or hang", f"{self.source} {words[2]}", said)
+        return done
 
-class Inputs:
-    """Small values, so that sizes and indices stay within the buffers."""
+    def kerf(self, *arguments: str | Path) -> Done:
+        return self.run("kerf", self.source, *arguments, "--sm=90", *self.flags)
 
-    def __init__(self, manifest: Json) -> None:
-        self.structs = {record["name"]: record for record in manifest["structs"]}
-        self.random = random.Random(1)
+    def nvcc(self, file: Path) -> tuple[Path, str]:
+        """The PTX, and what nvcc objects to. Both are remembered by the text of the file."""
+        flags = [] if file == self.output else [f"-I{self.source.parent}", *self.flags]
+        key = hashlib.sha1(file.read_bytes() + " ".join(flags).encode()).hexdigest()[:16]
+        ptx: Path = (self.options.keep or self.work) / f"{self.source.stem}.{key}.ptx"
+        errors = ptx.with_suffix(".errors")
+        if not (self.options.no_nvcc or ptx.exists() or errors.exists()):
+            done = self.run("nvcc", "-ptx", "-w", "-arch=sm_90", *flags, file, "-o", ptx)
+            if done.returncode != 0:
+                errors.write_text(done.stderr or "error: nvcc failed")
+        return ptx, errors.read_text() if errors.exists() else ""
 
-    def value(self, shape: Json, least: int = 0) -> Json:
-        kind = shape["kind"]
-        if kind == "struct":
-            fields = self.structs[shape["name"]]["fields"]
-            return {each["name"]: self.value(each["type"], least) for each in fields}
-        if kind == "matrix":
-            column = {"kind": "vector", "element": shape["element"], "count": shape["rows"]}
-            return [self.value(column, least) for _ in range(shape["columns"])]
-        if kind in ("vector", "array", "pointer"):
-            count = shape.get("count", ELEMENTS)
-            return [self.value(shape["element"], least) for _ in range(count)]
-        if kind == "atomic":
-            return self.value(shape["element"], least)
-        if kind == "bool":
-            return self.random.random() < 0.5
-        if "float" in kind:
-            return self.random.randint(1, 24) / 8
-        return self.random.randint(least, 4)
+    def pass_through(self) -> bool:
+        """Rewrites the file in its own language, and returns whether it has kernels."""
+        same, counts = self.work / f"same{self.source.suffix}", self.tally.counts
+        manifest = f"--manifest={self.work}/same.json"
+        done = self.kerf("--format=json", "-o", same, manifest, "--metal=3.2", *TOLERANT)
+        report = json.loads(done.stdout or "{}")
+        kernels, diagnostics = report.get("kernels", []), report.get("diagnostics", [])
 
-    def argument(self, described: Json) -> Json:
-        kind, shape = described["kind"], described["type"]
-        if kind == "texture":
-            axes = int(shape["shape"][7]) + shape["shape"].endswith("array")
-            extents = "x".join([str(SIDE)] * axes)
-            top = 1 if "float" in shape["element"]["kind"] else 9
-            return f"zeros:{extents}" if described["writable"] else f"random:{extents}:0:{top}"
-        if kind == "sampler":
-            return {}
-        if kind == "rows":
-            return [[self.value(shape) for _ in range(SIDE)] for _ in range(SIDE)]
-        if kind == "value":
-            return self.value(shape, least=2)
-        if described.get("count") == 1:
-            return [self.value(shape, least=2)]
-        count = max(1, min(ELEMENTS, 8 * ELEMENTS // max(1, len(numbers(self.value(shape))))))
-        return [self.value(shape, least=0 if described["writable"] else 1) for _ in range(count)]
+        def said(each: Json) -> str:
+            return f"{each.get('file')}:{each.get('line')}: error: {each['message']} [{each['name']}]"
 
-
-def numbers(value: Json) -> list[Json]:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return [n for part in value for n in numbers(part)] if isinstance(value, list) else [value]
-
-
-def compare(
-    tally: Tally,
-    source: Path,
-    output: Path,
-    manifest: Json,
-    names: tuple[Json, str],
-    flags: list[str],
-) -> None:
-    kernel, translated = names
-    inputs = Inputs(manifest)
-    given = {
-        each["name"]: inputs.argument(each)
-        for each in kernel["arguments"]
-        if each["kind"] not in ("shared", "shared_offset", "threads")
-    }
-    given |= {
-        each["name"]: inputs.value(each["type"], least=2)
-        for each in kernel["globals"]
-        if each["kind"] != "threadgroup"
-    }
-    words = [
-        f"{name}={value if isinstance(value, str) else json.dumps(value, separators=(',', ':'))}"
-        for name, value in given.items()
-    ]
-    if any(len(word) > 100_000 for word in words):
-        return
-    flat = kernel["launch"]["assumed_block"][1] == 1
-    words += ["--grid=1", "--block=32" if flat else "--block=8,4", "--shared=8192", "--serial"]
-    words += ["--ignore-unknown", *flags]
-    where = f"{source}:{kernel['name']}"
-    before = run(tally, "kerf-run", source, f"--kernel={kernel['entry']}", *words)
-    if before.returncode != 0:
-        tally.fail("run", where, before.stderr)
-        return
-    expected = json.loads(before.stdout)
-    if not any(
-        any(numbers(value))
-        if isinstance(given.get(name), str)
-        else numbers(value) != numbers(given.get(name))
-        for name, value in expected.items()
-    ):
-        return
-    after = run(tally, "kerf-run", output, f"--kernel={translated}", *words)
-    # Halves have three digits.
-    tolerance = 2e-2 if re.search(r"half|bfloat", output.read_text()) else 1e-3
-    found = after.stderr or next(differences(expected, json.loads(after.stdout), tolerance, ""), "")
-    tally.counts["kernels compared"] += 1
-    if after.returncode != 0 or (found and not after.stderr):
-        tally.fail("compare", where, found)
-    else:
-        tally.counts["kernels with the same results"] += 1
-
-
-def sweep(source: Path, options: argparse.Namespace, flags: list[str]) -> Tally:
-    tally = Tally()
-    tally.counts["files"] += 1
-    to_cuda = source.suffix == ".metal"
-    with tempfile.TemporaryDirectory() as scratch:
-        work = Path(scratch)
-        same, output = work / f"same{source.suffix}", work / ("out.cu" if to_cuda else "out.metal")
-        passed = run(
-            tally,
-            "kerf",
-            source,
-            "-o",
-            same,
-            "--format=json",
-            f"--manifest={work}/same.json",
-            *TOLERANT,
-            *flags,
-        )
-        report = json.loads(passed.stdout or "{}")
-        kernels = report.get("kernels", [])
-        said = "\n".join(
-            f"error: {each['message']}"
-            for each in report.get("diagnostics", [])
-            if each["level"] == "error"
-        )
-        if passed.returncode != 0 and not kernels:
-            tally.fail("parse", str(source), said or passed.stderr)
-            return tally
-        tally.counts["files that parse"] += 1
-        tally.counts["kernels"] += len(kernels)
-        tally.counts["kernels fully analysed"] += sum(
+        errors = "\n".join(said(each) for each in diagnostics if each["level"] == "error")
+        if done.returncode != 0 and not kernels:
+            self.tally.fail("parse", str(self.source), errors or done.stderr)
+            return False
+        counts["files that parse"] += 1
+        counts["kernels"] += len(kernels)
+        counts["kernels fully analysed"] += sum(
             kernel["verdict"] != "not-fully-analysed" for kernel in kernels
         )
-        if passed.returncode == 0:
-            tally.counts["files that pass through"] += 1
-        else:
-            tally.fail("pass through", str(source), said)
+        if done.returncode == 0 and not self.to_cuda:
+            errors = self.nvcc(same)[1]
+        if done.returncode != 0 or errors:
+            self.tally.fail("pass through", str(self.source), errors)
+            return bool(kernels)
+        counts["files that pass through"] += 1
+        defects = [d for d in diagnostics if d["name"] in DEFECTS and d["level"] == "warning"]
+        if defects:
+            counts["of those, files with a race error"] += 1
+            self.tally.fail("defect", str(self.source), said(defects[0]))
+        return bool(kernels)
+
+    def translate(self) -> dict[str, Json]:
+        """The kernels that translate and compile, by name."""
+        manifest, counts = self.work / "out.json", self.tally.counts
+
+        def attempt(*more: str) -> tuple[Done, dict[str, Json]]:
+            flags = ["--keep-going", "-o", self.output, f"--manifest={manifest}", *AS_WRITTEN]
+            done = self.kerf(*flags, *more)
+            kernels = json.loads(manifest.read_text())["kernels"] if manifest.exists() else []
+            return done, {kernel["name"]: kernel for kernel in kernels}
+
+        done, kernels = attempt()
+        if "--double=float" in done.stderr:
+            exact = len(kernels)
+            done, kernels = attempt("--double=float")
+            counts["kernels that need --double=float"] += len(kernels) - exact
+        errors = re.findall(r".*error: .*", done.stderr)
+        for line in {line.partition("error: ")[2]: line for line in errors}.values():
+            self.tally.fail("translate", str(self.source), line)
+        counts["kernels translated"] += len(kernels)
         if not kernels:
-            return tally
+            return {}
+        if self.to_cuda:
+            errors_left = self.nvcc(self.output)[1]
+        else:
+            checked = self.run("kerf", self.output, *AS_WRITTEN)
+            errors_left = checked.stderr if checked.returncode != 0 else ""
+        if errors_left:
+            self.tally.fail("compile", str(self.source), errors_left)
+            return {}
+        counts["kernels that compile"] += len(kernels)
+        return kernels
 
-        made = run(
-            tally,
-            "kerf",
-            source,
-            "-o",
-            output,
-            "--keep-going",
-            f"--manifest={work}/out.json",
-            "--metal=3.2",
-            *AS_WRITTEN,
-            *flags,
-        )
-        for line in dict.fromkeys(re.findall(r"error: .*", made.stderr)):
-            tally.fail("translate", str(source), line)
-        if not output.exists():
-            return tally
-        entries = {
-            kernel["name"]: kernel["entry"]
-            for kernel in json.loads((work / "out.json").read_text())["kernels"]
-        }
-        tally.counts["kernels translated"] += len(entries)
-        if options.keep:
-            name = f"{source.stem}.{len(entries)}.{zlib.crc32(bytes(source)):08x}{output.suffix}"
-            shutil.copy(output, options.keep / name)
-        if entries and not (to_cuda and options.no_nvcc):
-            built = (
-                run(tally, "nvcc", "-ptx", "-w", "-arch=sm_90", output, "-o", work / "out.ptx")
-                if to_cuda
-                else run(tally, "kerf", output, "--metal=3.2", *AS_WRITTEN)
-            )
-            if built.returncode != 0:
-                tally.fail("compile", str(source), built.stderr)
-                return tally
-            tally.counts["kernels that compile"] += len(entries)
+    def execute(self, file: Path, kernel: Json, given: Json, block: list[int]) -> Done:
+        words = [f"{name}={json.dumps(each, separators=(',', ':'))}" for name, each in given.items()]
+        if any(len(word) > LONGEST_WORD for word in words):
+            return Done([], 2, "", "error: an argument is too large to write out")
+        words += ["--grid=1", f"--block={','.join(map(str, block))}", f"--shared={SHARED_BYTES}"]
+        words += ["--serial", "--ignore-unknown", "--max-steps=3000000", "--metal=3.2", "--sm=90"]
+        flags = self.flags if file == self.source else []
+        return self.run("kerf-run", file, f"--kernel={kernel['entry']}", *words, *flags)
 
-        if passed.returncode == 0:
-            manifest = json.loads((work / "same.json").read_text())
-            both = [kernel for kernel in manifest["kernels"] if kernel["name"] in entries]
-            for kernel in random.Random(1).sample(both, min(len(both), options.runs)):
-                compare(tally, source, output, manifest, (kernel, entries[kernel["name"]]), flags)
-    return tally
+    def first_run(self, manifest: Json, kernel: Json) -> tuple[Json, Json] | None:
+        """Inputs on which the source runs and writes something, and its results."""
+        why = "error: it writes nothing"
+        for attempt in ATTEMPTS:
+            given = Inputs(manifest, attempt).of(kernel)
+            done = self.execute(self.source, kernel, given, block_of(kernel))
+            if done.returncode != 0:
+                why = done.stderr
+                if done.returncode != 1 or "[cannot-run]" in why:
+                    break
+                continue
+            results = json.loads(done.stdout)
+            if any(numbers(each) != numbers(given.get(name)) for name, each in results.items()):
+                return given, results
+        self.tally.fail("run", f"{self.source}:{kernel['name']}", why)
+        return None
+
+    def compare(self, manifest: Json, kernel: Json, translated: Json) -> None:
+        self.tally.counts["kernels tried"] += 1
+        if not (first := self.first_run(manifest, kernel)):
+            return
+        given, expected = first
+        after = self.execute(self.output, translated, given, block_of(kernel))
+        # Halves have three digits.
+        tolerance = 2e-2 if re.search(r"half|bfloat", self.output.read_text()) else 1e-3
+        found = after.stderr
+        if after.returncode == 0:
+            actual = json.loads(after.stdout)
+            found = next(differences(floating(expected), floating(actual), tolerance, ""), "")
+        self.tally.counts["kernels compared"] += 1
+        if found:
+            self.tally.fail("compare", f"{self.source}:{kernel['name']}", found)
+            return
+        self.tally.counts["kernels with the same results"] += 1
+        if self.options.keep and not self.options.no_nvcc:
+            if self.to_cuda:
+                manifest = json.loads((self.work / "out.json").read_text())
+            ptx, _ = self.nvcc(self.output if self.to_cuda else self.source)
+            case = {
+                "name": f"{self.source}:{kernel['name']}",
+                "ptx": ptx.name,
+                "kernel": translated if self.to_cuda else kernel,
+                "structs": manifest["structs"],
+                "block": block_of(kernel),
+                "shared": SHARED_BYTES,
+                "given": given,
+                "expected": expected if self.to_cuda else actual,
+                "tolerance": tolerance,
+            }
+            name = re.sub(r"\W", "_", kernel["name"])[:100]
+            ptx.with_suffix(f".{name}.case").write_text(json.dumps(case))
+
+    def sweep(self) -> Tally:
+        if not self.to_cuda and self.nvcc(self.source)[1]:
+            self.tally.counts["files left out, since nvcc does not compile them"] += 1
+            return self.tally
+        self.tally.counts["files"] += 1
+        if not self.pass_through() or self.options.no_translation:
+            return self.tally
+        translated = self.translate()
+        if (self.work / "same.json").exists():
+            manifest = json.loads((self.work / "same.json").read_text())
+            both = [kernel for kernel in manifest["kernels"] if kernel["name"] in translated]
+            for kernel in random.Random(1).sample(both, min(len(both), self.options.runs)):
+                self.compare(manifest, kernel, translated[kernel["name"]])
+        return self.tally
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("paths", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--runs", type=int, default=1000, help="the most kernels to run in a file")
+    parser.add_argument("--runs", type=int, default=10000, help="the most kernels to run in a file")
+    parser.add_argument("--seconds", type=int, default=300, help="the time that a step may take")
     parser.add_argument("--no-nvcc", action="store_true", help="do not compile CUDA")
-    parser.add_argument("--keep", type=Path, help="a folder for the translations")
+    parser.add_argument("--no-translation", action="store_true", help="only pass files through")
+    parser.add_argument("--all", action="store_true", help="list every failure, not one a cause")
+    parser.add_argument(
+        "--keep",
+        type=Path,
+        help="a folder for nvcc's output, which a later sweep reuses, and for sweep_gpu.py's cases",
+    )
     options, flags = parser.parse_known_args()
+    options.flags = flags
+    if options.keep:
+        options.keep.mkdir(parents=True, exist_ok=True)
     sources = sorted(
         file
         for path in options.paths
         for file in (path.rglob("*") if path.is_dir() else [path])
         if file.suffix in (".cu", ".metal")
     )
+
+    def sweep(source: Path) -> Tally:
+        with tempfile.TemporaryDirectory() as scratch:
+            return FileSweep(source, Path(scratch), options).sweep()
+
     total = Tally()
     with ThreadPoolExecutor(options.jobs) as pool:
-        for tally in pool.map(lambda source: sweep(source, options, flags), sources):
+        for tally in pool.map(sweep, sources):
             total.add(tally)
     for (stage, cause), places in sorted(
         total.failures.items(), key=lambda f: (f[0][0], -len(f[1]))
     ):
-        print(f"{stage}: {len(places)} x {cause}\n    {places[0]}")
+        print(f"{stage}: {len(places)} x {cause}")
+        for place in places if options.all else places[:1]:
+            print(f"    {place}")
     for name, count in total.counts.items():
         print(f"{count:6} {name}")
     return any(stage in ("compare", "crash or hang") for stage, _ in total.failures)

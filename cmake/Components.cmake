@@ -35,6 +35,19 @@ function(kerf_add_library name)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
+# Most of the time that a file takes to compile goes into the headers of MLIR, so the libraries that
+# use the dialect share one precompiled copy. CMAKE_DISABLE_PRECOMPILE_HEADERS turns that off.
+function(kerf_precompile_dialect target)
+  if(NOT TARGET KerfPrecompiled)
+    set(empty ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+    file(CONFIGURE OUTPUT ${empty} CONTENT "")
+    add_library(KerfPrecompiled OBJECT ${empty})
+    kerf_configure_target(KerfPrecompiled)
+    target_precompile_headers(KerfPrecompiled PRIVATE <kerf/Dialect/Ops.h> <mlir/Pass/Pass.h>)
+  endif()
+  target_precompile_headers(${target} REUSE_FROM KerfPrecompiled)
+endfunction()
+
 # kerf_add_tool(NAME DEPENDENCY...)
 function(kerf_add_tool name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -14,7 +14,7 @@ foreach(target IN LISTS targets)
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
     install(TARGETS ${target} EXPORT KerfLibraries DESTINATION lib COMPONENT Development
             INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  else()
+  elseif(NOT type STREQUAL OBJECT_LIBRARY)
     install(TARGETS ${target} EXPORT KerfTools LIBRARY DESTINATION lib)
   endif()
 endforeach()

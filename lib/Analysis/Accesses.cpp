@@ -46,8 +46,9 @@ static Access describe(Model &model, const Event &event) {
                 .loops = static_cast<unsigned>(event.loops.size())};
   unsigned traits = 0;
   uint32_t rounds = 0;
-  for (Term part :
-       llvm::concat<const Term>(footprint.rows, ArrayRef{footprint.offset, event.choice})) {
+  SmallVector<Term> parts{footprint.offset, event.choice};
+  llvm::append_range(parts, footprint.rows);
+  for (Term part : parts) {
     traits |= part->traits;
     rounds |= part->rounds;
   }

@@ -1,1 +1,2 @@
 kerf_add_library(KerfAnalysis KerfDialect)
+kerf_precompile_dialect(KerfAnalysis)

@@ -256,7 +256,8 @@ void Walker::pin(Term fact) {
   if (!fact->is(Kind::Zero) || !fact->isFixed())
     return;
   Term difference = fact->arguments[0];
-  for (auto [atom, weight] : llvm::reverse(Polynomial(difference).parts)) {
+  Polynomial polynomial(difference);
+  for (auto [atom, weight] : llvm::reverse(polynomial.parts)) {
     Term value = terms.sub(atom, terms.mul(difference, weight));
     bool isExtent = atom->is(Kind::BlockDim) || atom->is(Kind::GridDim);
     if (std::abs(weight) != 1 || model.mentions(value, atom) ||

@@ -1,1 +1,2 @@
 kerf_add_library(KerfDialect MLIR LLVM)
+kerf_precompile_dialect(KerfDialect)

@@ -1,1 +1,2 @@
 kerf_add_library(KerfDriver KerfFrontend KerfImport KerfPasses KerfEmit KerfHost KerfSpirv)
+kerf_precompile_dialect(KerfDriver)

@@ -157,10 +157,11 @@ std::string Printer::functionDefinition(FuncOp op) {
   }
   // The host finds a kernel by its namespace too.
   StringRef host = op.getKernel() ? op.getHostName().value_or("") : "";
+  SmallVector<StringRef> spaces;
   if (host.contains("::") && !host.contains('('))
-    for (StringRef space :
-         llvm::reverse(llvm::to_vector(llvm::split(host.rsplit("::").first, "::"))))
-      text = ("namespace " + space + " {\n" + text + "\n} // namespace " + space).str();
+    host.rsplit("::").first.split(spaces, "::");
+  for (StringRef space : llvm::reverse(spaces))
+    text = ("namespace " + space + " {\n" + text + "\n} // namespace " + space).str();
   return text;
 }
 

@@ -35,7 +35,8 @@ void BodyImporter::destroy(llvm::function_ref<Value()> object, clang::QualType t
   if (const clang::CXXDestructorDecl *destructor = record->getDestructor();
       destructor->isUserProvided())
     callDefinition(destructor, object(), {}, builder.getNoneType());
-  for (const clang::FieldDecl *member : llvm::reverse(llvm::to_vector(record->fields())))
+  auto members = llvm::to_vector(record->fields());
+  for (const clang::FieldDecl *member : llvm::reverse(members))
     destroy([&] { return fieldOf(object(), member); }, member->getType());
   for (const clang::CXXBaseSpecifier &base : llvm::reverse(record->bases())) {
     FieldOp field = importer.baseField(record, base.getType()->getAsCXXRecordDecl());

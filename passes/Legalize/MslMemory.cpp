@@ -24,7 +24,8 @@ static void moveToConstantSpace(Value place) {
 
 void legalize::bindValueParams(Program &program) {
   for (FuncOp kernel : kernelsOf(program.module)) {
-    for (ParamOp param : llvm::reverse(kernel.getParams())) {
+    auto params = kernel.getParams();
+    for (ParamOp param : llvm::reverse(params)) {
       if (param.getReference() || param.getIndex() ||
           isa<PointerType, TextureType, SamplerType>(param.getType().getElement()))
         continue;

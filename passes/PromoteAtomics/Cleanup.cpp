@@ -66,7 +66,8 @@ void DeadSlice::visit(Operation *statement, bool isGuarded) {
     for (Region &region : llvm::reverse(statement->getRegions())) {
       if (region.empty())
         continue;
-      for (Operation *inner : llvm::reverse(statementsOf(region.front())))
+      SmallVector<Operation *> statements = statementsOf(region.front());
+      for (Operation *inner : llvm::reverse(statements))
         visit(inner, /*isGuarded=*/true);
       isEmpty &= region.front().empty();
       if (isEmpty && region.getRegionNumber() > 0)

@@ -1,0 +1,128 @@
+"""Makes up arguments and a launch for a kernel, from its manifest."""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+Json = Any
+# The extent of a texture on each axis, and of a table of rows.
+SIDE = 8
+
+
+def numbers(value: Json) -> list[Json]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return [n for part in value for n in numbers(part)] if isinstance(value, list) else [value]
+
+
+def floating(value: Json) -> Json:
+    """A float too large to have a fraction prints like an integer, and is not exact either."""
+    if isinstance(value, dict):
+        return {name: floating(part) for name, part in value.items()}
+    if isinstance(value, list):
+        inexact = any(isinstance(part, float) for part in value)
+        return [float(part) if inexact and type(part) is int else floating(part) for part in value]
+    return value
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How many numbers a buffer holds, and the range of the sizes that the kernel is given."""
+
+    length: int
+    least: int
+    most: int
+
+
+# Sizes that differ tell the arguments apart. Equal ones satisfy more kernels.
+ATTEMPTS = [Attempt(320, 2, 4), Attempt(4608, 2, 4), Attempt(4608, 32, 32), Attempt(4608, 1, 1)]
+
+
+class Inputs:
+    """Small values, so that sizes and indices stay within the buffers."""
+
+    def __init__(self, manifest: Json, attempt: Attempt) -> None:
+        self.structs = {record["name"]: record for record in manifest["structs"]}
+        self.attempt = attempt
+        self.random = random.Random(1)
+
+    def value(self, shape: Json, least: int, most: int) -> Json:
+        kind = shape["kind"]
+        if kind == "struct":
+            record = self.structs[shape["name"]]
+            fields = record["fields"][:1] if record["union"] else record["fields"]
+            return {each["name"]: self.value(each["type"], least, most) for each in fields}
+        if kind == "matrix":
+            column = {"kind": "vector", "element": shape["element"], "count": shape["rows"]}
+            return [self.value(column, least, most) for _ in range(shape["columns"])]
+        if kind == "pointer":
+            leaf = shape["element"]["kind"] not in ("struct", "pointer")
+            return self.buffer(shape["element"], 0) if leaf else None
+        if kind in ("vector", "array"):
+            return [self.value(shape["element"], least, most) for _ in range(shape["count"])]
+        if kind == "atomic":
+            return self.value(shape["element"], least, most)
+        if kind in ("texture", "sampler"):
+            return self.handle(shape)
+        if kind == "bool":
+            return self.random.random() < 0.5
+        if "float" in kind:
+            return self.random.randint(1, 24) / 8
+        return self.random.randint(least, most)
+
+    def setting(self, shape: Json) -> Json:
+        return self.value(shape, self.attempt.least, self.attempt.most)
+
+    def buffer(self, shape: Json, least: int) -> Json:
+        width = max(1, len(numbers(self.value(shape, least, 4))))
+        count = max(1, self.attempt.length // min(width, 8 if width <= 64 else width))
+        count = min(count, max(1, 3 * self.attempt.length // width))
+        return [self.value(shape, least, 4) for _ in range(count)]
+
+    def record(self, shape: Json) -> Json:
+        """A buffer of one struct, whose last member may stand for an array of any length."""
+        value = self.setting(shape)
+        fields = self.structs[shape["name"]]["fields"] if shape["kind"] == "struct" else []
+        if fields and fields[-1]["type"]["kind"] == "array" and fields[-1]["type"]["count"] <= 1:
+            value[fields[-1]["name"]] = self.buffer(fields[-1]["type"]["element"], 0)
+        return [value]
+
+    def handle(self, shape: Json) -> Json:
+        if shape["kind"] == "sampler":
+            return {}
+        axes = next((int(c) for c in shape["shape"] if c.isdigit()), 2)
+        axes += shape["shape"].endswith("array")
+        is_float = "float" in shape["element"]["kind"]
+        texels = [self.random.randint(0, 16) for _ in range(4 * SIDE**axes)]
+        return {
+            "size": "x".join([str(SIDE)] * axes),
+            "texels": [texel / 16 for texel in texels] if is_float else texels,
+        }
+
+    def argument(self, described: Json) -> Json:
+        kind, shape = described["kind"], described["type"]
+        if kind == "rows":
+            return [self.buffer(shape, 0)[: SIDE * SIDE] for _ in range(5 * SIDE)]
+        if kind != "buffer":
+            return self.setting(shape)
+        if described.get("count") == 1:
+            return self.record(shape)
+        return self.buffer(shape, 0 if described["writable"] else 1)
+
+    def of(self, kernel: Json) -> dict[str, Json]:
+        given = {
+            each["name"]: self.argument(each)
+            for each in kernel["arguments"]
+            if each["kind"] not in ("shared", "shared_offset", "threads")
+        }
+        return given | {each["name"]: self.setting(each["type"]) for each in kernel["globals"]}
+
+
+def block_of(kernel: Json) -> list[int]:
+    """The block that the source states or uses, or else one warp."""
+    launch = kernel["launch"]
+    stated = [launch["block"], *(each["block"] for each in launch.get("source_launches", []))]
+    assumed = launch["assumed_block"]
+    small = [32, 1, 1] if assumed[1] == 1 else [8, 4, 1]
+    known = next((block for block in stated if block[0]), [None] * 3)
+    return [extent or fallback for extent, fallback in zip(known, small, strict=True)]
