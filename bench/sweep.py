@@ -27,9 +27,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "test" / "tools"
 from differential import differences
 
 # A defect in a kernel is no reason not to translate it. Such files are counted apart.
-DEFECTS = ("data-race", "divergent-barrier", "lost-update")
+DEFECTS = ("data-race", "divergent-barrier", "lost-update", "resource-limit")
 TOLERANT = [f"-Wno-error={name}" for name in DEFECTS]
-AS_WRITTEN = ["-O0", "--promote=none", "--metal=3.2", *TOLERANT]
+AS_WRITTEN = ["-O0", "--promote=none", "--metal=3.2", *TOLERANT[:3]]
 SHARED_BYTES = 16384
 # Linux takes no longer argument.
 LONGEST_WORD = 130_000
@@ -57,6 +57,12 @@ class Tally:
         self.counts += other.counts
         for key, places in other.failures.items():
             self.failures[key] += places
+
+
+def is_changed(before: Json, after: Json) -> bool:
+    if isinstance(before, dict) and "texels" in before:
+        before = before["texels"]
+    return numbers(before) != numbers(after)
 
 
 class FileSweep:
@@ -126,7 +132,7 @@ class FileSweep:
         counts["files that pass through"] += 1
         defects = [d for d in diagnostics if d["name"] in DEFECTS and d["level"] == "warning"]
         if defects:
-            counts["of those, files with a race error"] += 1
+            counts["of those, files with a race or a kernel too large"] += 1
             self.tally.fail("defect", str(self.source), said(defects[0]))
         return bool(kernels)
 
@@ -171,20 +177,21 @@ class FileSweep:
         flags = self.flags if file == self.source else []
         return self.run("kerf-run", file, f"--kernel={kernel['entry']}", *words, *flags)
 
-    def first_run(self, manifest: Json, kernel: Json) -> tuple[Json, Json] | None:
-        """Inputs on which the source runs and writes something, and its results."""
+    def first_run(self, manifest: Json, kernel: Json) -> tuple[Json, list[int], Json] | None:
+        """Inputs and a block with which the source writes something, and its results."""
         why = "error: it writes nothing"
-        for attempt in ATTEMPTS:
-            given = Inputs(manifest, attempt).of(kernel)
-            done = self.execute(self.source, kernel, given, block_of(kernel))
+        writes = any(each["writable"] for each in kernel["arguments"]) or kernel["globals"]
+        for attempt in ATTEMPTS if writes else []:
+            given, block = Inputs(manifest, attempt).of(kernel), block_of(kernel, attempt)
+            done = self.execute(self.source, kernel, given, block)
             if done.returncode != 0:
                 why = done.stderr
                 if done.returncode != 1 or "[cannot-run]" in why:
                     break
                 continue
             results = json.loads(done.stdout)
-            if any(numbers(each) != numbers(given.get(name)) for name, each in results.items()):
-                return given, results
+            if any(is_changed(given.get(name), each) for name, each in results.items()):
+                return given, block, results
         self.tally.fail("run", f"{self.source}:{kernel['name']}", why)
         return None
 
@@ -192,8 +199,8 @@ class FileSweep:
         self.tally.counts["kernels tried"] += 1
         if not (first := self.first_run(manifest, kernel)):
             return
-        given, expected = first
-        after = self.execute(self.output, translated, given, block_of(kernel))
+        given, block, expected = first
+        after = self.execute(self.output, translated, given, block)
         # Halves have three digits.
         tolerance = 2e-2 if re.search(r"half|bfloat", self.output.read_text()) else 1e-3
         found = after.stderr
@@ -214,7 +221,7 @@ class FileSweep:
                 "ptx": ptx.name,
                 "kernel": translated if self.to_cuda else kernel,
                 "structs": manifest["structs"],
-                "block": block_of(kernel),
+                "block": block,
                 "shared": SHARED_BYTES,
                 "given": given,
                 "expected": expected if self.to_cuda else actual,

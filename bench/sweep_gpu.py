@@ -16,7 +16,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sweep_inputs import Json, floating
+from sweep_inputs import Json, floating, numbers
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "test" / "tools"))
 from differential import differences
@@ -137,8 +137,8 @@ class Launch:
         width, height, depth = [*map(int, value["size"].split("x")), 0][:3]
         element = shape["element"]["kind"]
         code = "f" if "float" in element else "I" if element.startswith("u") else "i"
-        layout = f"{len(value['texels'])}{code}"
-        host = ctypes.create_string_buffer(struct.pack(layout, *value["texels"]))
+        layout = f"{4 * len(value['texels'])}{code}"
+        host = ctypes.create_string_buffer(struct.pack(layout, *numbers(value["texels"])))
         described = struct.pack("3Q3I", width, height, depth, CHANNELS[code], 4, SURFACE_ACCESS)
         array = self.make("cuArray3DCreate_v2", described)
         side, row = "4QI4x6Q", 16 * width
@@ -149,7 +149,7 @@ class Launch:
 
         def read() -> Json:
             self.call("cuMemcpy3D_v2", in_array + in_host + extent)
-            return {"size": value["size"], "texels": list(struct.unpack_from(layout, host.raw))}
+            return [list(texel) for texel in struct.iter_unpack(f"4{code}", host.raw[:-1])]
 
         self.readers[name] = read
         resource = struct.pack("QQ128x", 0, array)

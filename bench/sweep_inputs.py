@@ -7,6 +7,7 @@ from typing import Any
 Json = Any
 # The extent of a texture on each axis, and of a table of rows.
 SIDE = 8
+DEEPEST = 2
 
 
 def numbers(value: Json) -> list[Json]:
@@ -27,15 +28,21 @@ def floating(value: Json) -> Json:
 
 @dataclass(frozen=True)
 class Attempt:
-    """How many numbers a buffer holds, and the range of the sizes that the kernel is given."""
+    """The numbers in a buffer, the range of the kernel's sizes, and the most threads on an axis."""
 
     length: int
     least: int
     most: int
+    threads: int
 
 
 # Sizes that differ tell the arguments apart. Equal ones satisfy more kernels.
-ATTEMPTS = [Attempt(320, 2, 4), Attempt(4608, 2, 4), Attempt(4608, 32, 32), Attempt(4608, 1, 1)]
+ATTEMPTS = [
+    Attempt(640, 2, 4, 32),
+    Attempt(4608, 32, 32, 32),
+    Attempt(4608, 2, 4, 2),
+    Attempt(4608, 1, 1, 1),
+]
 
 
 class Inputs:
@@ -45,6 +52,7 @@ class Inputs:
         self.structs = {record["name"]: record for record in manifest["structs"]}
         self.attempt = attempt
         self.random = random.Random(1)
+        self.depth = 0
 
     def value(self, shape: Json, least: int, most: int) -> Json:
         kind = shape["kind"]
@@ -56,14 +64,15 @@ class Inputs:
             column = {"kind": "vector", "element": shape["element"], "count": shape["rows"]}
             return [self.value(column, least, most) for _ in range(shape["columns"])]
         if kind == "pointer":
-            leaf = shape["element"]["kind"] not in ("struct", "pointer")
-            return self.buffer(shape["element"], 0) if leaf else None
+            return self.pointee(shape["element"])
         if kind in ("vector", "array"):
             return [self.value(shape["element"], least, most) for _ in range(shape["count"])]
         if kind == "atomic":
             return self.value(shape["element"], least, most)
         if kind in ("texture", "sampler"):
             return self.handle(shape)
+        if kind in ("void", "opaque"):
+            return 1
         if kind == "bool":
             return self.random.random() < 0.5
         if "float" in kind:
@@ -79,6 +88,15 @@ class Inputs:
         count = min(count, max(1, 3 * self.attempt.length // width))
         return [self.value(shape, least, 4) for _ in range(count)]
 
+    def pointee(self, shape: Json) -> Json:
+        """What a pointer in a struct leads to. A chain of them ends in null."""
+        if self.depth == DEEPEST:
+            return None
+        self.depth += 1
+        value = self.record(shape) if shape["kind"] == "struct" else self.buffer(shape, 0)
+        self.depth -= 1
+        return value
+
     def record(self, shape: Json) -> Json:
         """A buffer of one struct, whose last member may stand for an array of any length."""
         value = self.setting(shape)
@@ -93,11 +111,9 @@ class Inputs:
         axes = next((int(c) for c in shape["shape"] if c.isdigit()), 2)
         axes += shape["shape"].endswith("array")
         is_float = "float" in shape["element"]["kind"]
-        texels = [self.random.randint(0, 16) for _ in range(4 * SIDE**axes)]
-        return {
-            "size": "x".join([str(SIDE)] * axes),
-            "texels": [texel / 16 for texel in texels] if is_float else texels,
-        }
+        scale = 1 / 16 if is_float else 1
+        texels = [[self.random.randint(0, 16) * scale for _ in "rgba"] for _ in range(SIDE**axes)]
+        return {"size": "x".join([str(SIDE)] * axes), "texels": texels}
 
     def argument(self, described: Json) -> Json:
         kind, shape = described["kind"], described["type"]
@@ -118,11 +134,11 @@ class Inputs:
         return given | {each["name"]: self.setting(each["type"]) for each in kernel["globals"]}
 
 
-def block_of(kernel: Json) -> list[int]:
-    """The block that the source states or uses, or else one warp."""
+def block_of(kernel: Json, attempt: Attempt) -> list[int]:
+    """The block that the source states or uses, or else at most one warp."""
     launch = kernel["launch"]
     stated = [launch["block"], *(each["block"] for each in launch.get("source_launches", []))]
-    assumed = launch["assumed_block"]
-    small = [32, 1, 1] if assumed[1] == 1 else [8, 4, 1]
+    warp = [32, 1, 1] if launch["assumed_block"][1] == 1 else [8, 4, 1]
+    small = [min(extent, attempt.threads) for extent in warp]
     known = next((block for block in stated if block[0]), [None] * 3)
     return [extent or fallback for extent, fallback in zip(known, small, strict=True)]

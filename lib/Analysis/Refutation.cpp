@@ -3,6 +3,7 @@
 
 #include "Problem.h"
 #include "mlir/Analysis/Presburger/Simplex.h"
+#include "llvm/Support/BLAKE3.h"
 #include <cmath>
 #include <deque>
 
@@ -11,6 +12,8 @@ using llvm::DynamicAPInt;
 
 /// The budget of one problem, in constraints added to the tableau.
 static constexpr int maxSteps = 2500;
+/// How often a search that splits cases is checked for long numbers.
+static constexpr int stepsBetweenChecks = 8;
 /// How many broken disjunctions are tried before the one with the fewest cases is split.
 static constexpr unsigned lookahead = 6;
 static constexpr unsigned maxSplitsOfDigit = 2;
@@ -31,12 +34,29 @@ struct Formula {
   SmallVector<const Formula *, 4> cases;
 };
 
+class Tableau : public mlir::presburger::Simplex {
+public:
+  using Simplex::Simplex;
+
+  /// Whether a pivot may overflow machine words. That slows it and all later ones a thousandfold.
+  bool hasLongRows() const {
+    const DynamicAPInt high(1 << 30), low(-high);
+    return llvm::any_of(llvm::seq(getNumRows()), [&](unsigned row) {
+      return llvm::any_of(tableau.getRow(row),
+                          [&](const auto &entry) { return entry > high || entry < low; });
+    });
+  }
+};
+
 class Search {
 public:
   explicit Search(const Problem &problem) : problem(problem), simplex(problem.unknowns.size()) {}
   bool refute();
 
 private:
+  using Fingerprint = llvm::BLAKE3Result<>;
+
+  Fingerprint fingerprintOf(ArrayRef<const Formula *> facts) const;
   Formula linear(Term polynomial);
   const Formula *compile(Term predicate);
   const Formula *compare(Formula polynomial, int64_t sign, int64_t bound);
@@ -49,7 +69,7 @@ private:
   bool refuteCases();
 
   const Problem &problem;
-  mlir::presburger::Simplex simplex;
+  Tableau simplex;
   std::deque<Formula> formulas;
   llvm::DenseMap<Term, const Formula *> compiled;
   std::vector<const Formula *> disjunctions;
@@ -57,7 +77,7 @@ private:
   std::vector<unsigned> splits;
   std::vector<double> solution;
   int stepsLeft = maxSteps;
-  bool hasLargeWeight = false, overgrown = false;
+  bool isSplitting = false, hasLargeWeight = false, overgrown = false;
 };
 
 } // namespace
@@ -108,7 +128,7 @@ const Formula *Search::compile(Term predicate) {
 }
 
 void Search::assume(const Formula &formula) {
-  if (simplex.isEmpty() || overgrown)
+  if (simplex.isEmpty()  || overgrown)
     return;
   if (formula.kind == Kind::Any)
     return disjunctions.push_back(&formula);
@@ -129,7 +149,9 @@ void Search::assume(const Formula &formula) {
   // One large weight is enough to make every later pivot slow. Leaving facts out refutes nothing.
   hasLargeWeight |=
       llvm::any_of(formula.weights, [](auto part) { return std::abs(part.second) > largestBound; });
-  overgrown = hasLargeWeight && !simplex.isEmpty() && !readSolution();
+  bool isDue = isSplitting && stepsLeft % stepsBetweenChecks == 0;
+  overgrown = !simplex.isEmpty() &&
+              ((isDue && simplex.hasLongRows()) || (hasLargeWeight && !readSolution()));
 }
 
 double Search::valueOf(const Formula &polynomial) const {
@@ -222,20 +244,57 @@ bool Search::refuteCases() {
   return refuted;
 }
 
+static void serialise(const Formula &formula, llvm::DenseMap<const Formula *, int64_t> &numbers,
+                      std::vector<int64_t> &words) {
+  auto [entry, isNew] = numbers.try_emplace(&formula, numbers.size());
+  words.push_back(entry->second);
+  if (!isNew)
+    return;
+  words.insert(words.end(), {static_cast<int64_t>(formula.kind), formula.constant,
+                             std::ssize(formula.weights), std::ssize(formula.cases)});
+  for (auto [unknown, weight] : formula.weights)
+    words.insert(words.end(), {unknown, weight});
+  for (const Formula *inner : formula.cases)
+    serialise(*inner, numbers, words);
+}
+
+/// Equal for problems that differ only in what their unknowns stand for.
+Search::Fingerprint Search::fingerprintOf(ArrayRef<const Formula *> facts) const {
+  std::vector<int64_t> words{std::ssize(facts)};
+  llvm::DenseMap<const Formula *, int64_t> numbers;
+  for (const Formula *fact : facts)
+    serialise(*fact, numbers, words);
+  for (const Formula &digit : digits)
+    serialise(digit, numbers, words);
+  return llvm::BLAKE3::hash(
+      {reinterpret_cast<const uint8_t *>(words.data()), words.size() * sizeof(int64_t)});
+}
+
 bool Search::refute() {
+  SmallVector<const Formula *> facts;
   for (auto [atom, unknown] : problem.unknowns) {
     Formula itself{.weights = {{unknown, 1}}};
     if (std::abs(atom->range.low) < largestBound)
-      assume(*compare(itself, 1, atom->range.low));
+      facts.push_back(compare(itself, 1, atom->range.low));
     if (std::abs(atom->range.high) < largestBound)
-      assume(*compare(itself, -1, -atom->range.high));
+      facts.push_back(compare(itself, -1, -atom->range.high));
   }
   for (Term fact : problem.facts)
-    assume(*compile(fact));
+    facts.push_back(compile(fact));
   for (Term digit : problem.digits)
     digits.push_back(linear(digit));
   splits.resize(digits.size());
-  return refuteCases();
+
+  // The instances of a template pose the same problems, and so do successive passes.
+  thread_local std::map<Fingerprint, bool> answers;
+  auto [answer, isNew] = answers.try_emplace(fingerprintOf(facts));
+  if (isNew) {
+    for (const Formula *fact : facts)
+      assume(*fact);
+    isSplitting = true;
+    answer->second = refuteCases();
+  }
+  return answer->second;
 }
 
 bool kerf::races::isInfeasible(const Problem &problem) { return Search(problem).refute(); }

@@ -103,14 +103,8 @@ void EffectFinder::addOwn(Effects &effects, Operation *op) {
 }
 
 static bool leaves(Operation *jump, Operation *root) {
-  if (!isa<BreakOp, ContinueOp, ReturnOp>(jump))
-    return false;
-  for (Operation *op = jump; op != root && !isa<ReturnOp>(jump);) {
-    op = op->getParentOp();
-    if (isa<LoopOp>(op) || (isa<SwitchOp>(op) && isa<BreakOp>(jump)))
-      return false;
-  }
-  return true;
+  Operation *target = jumpTarget(jump);
+  return target && !root->isAncestor(target);
 }
 
 const Effects &EffectFinder::effectsOf(Operation *root) {

@@ -153,6 +153,8 @@ Term Walker::walkBuiltin(BuiltinOp op) {
   case BuiltinEffect::ReadsTexture:
   case BuiltinEffect::WritesTexture:
     return accessTexture(op, row.effect == BuiltinEffect::WritesTexture);
+  case BuiltinEffect::UsesTextureObject:
+    return walkOpaque(op, "a call of '" + row.name + "'", false);
   case BuiltinEffect::Assumes:
     for (Term fact : conjunctsOf(terms.nonZero(valueOf(first)))) {
       if (state.guard.empty())

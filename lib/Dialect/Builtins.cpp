@@ -147,9 +147,9 @@ static const Builtin table[] = {
     {"reduce_and", WarpUniform, "__reduce_and_sync", "kerf_reduce_and", 0, 80},
     {"reduce_or", WarpUniform, "__reduce_or_sync", "kerf_reduce_or", 0, 80},
     {"reduce_xor", WarpUniform, "__reduce_xor_sync", "kerf_reduce_xor", 0, 80},
-    {"block_count", BlockVote, "__syncthreads_count", ""},
-    {"block_all", BlockVote, "__syncthreads_and", ""},
-    {"block_any", BlockVote, "__syncthreads_or", ""},
+    {"block_count", BlockVote, "__syncthreads_count", "kerf_block_tally"},
+    {"block_all", BlockVote, "__syncthreads_and", "kerf_block_all"},
+    {"block_any", BlockVote, "__syncthreads_or", "kerf_block_any"},
 
     // Textures.
     {"texture_read", ReadsTexture, ".read", ".read"},
@@ -159,6 +159,24 @@ static const Builtin table[] = {
     {"texture_height", Pure, ".get_height", ".get_height"},
     {"texture_depth", Pure, ".get_depth", ".get_depth"},
     {"texture_layers", Pure, ".get_array_size", ".get_array_size"},
+
+    // CUDA's texture and surface objects. Within CUDA these calls are opaque.
+    {"tex1Dfetch", UsesTextureObject, "tex1Dfetch", ""},
+    {"tex1D", UsesTextureObject, "tex1D", ""},
+    {"tex2D", UsesTextureObject, "tex2D", ""},
+    {"tex3D", UsesTextureObject, "tex3D", ""},
+    {"tex1DLayered", UsesTextureObject, "tex1DLayered", ""},
+    {"tex2DLayered", UsesTextureObject, "tex2DLayered", ""},
+    {"surf1Dread", UsesTextureObject, "surf1Dread", ""},
+    {"surf1Dwrite", UsesTextureObject, "surf1Dwrite", ""},
+    {"surf2Dread", UsesTextureObject, "surf2Dread", ""},
+    {"surf2Dwrite", UsesTextureObject, "surf2Dwrite", ""},
+    {"surf3Dread", UsesTextureObject, "surf3Dread", ""},
+    {"surf3Dwrite", UsesTextureObject, "surf3Dwrite", ""},
+    {"surf1DLayeredread", UsesTextureObject, "surf1DLayeredread", ""},
+    {"surf1DLayeredwrite", UsesTextureObject, "surf1DLayeredwrite", ""},
+    {"surf2DLayeredread", UsesTextureObject, "surf2DLayeredread", ""},
+    {"surf2DLayeredwrite", UsesTextureObject, "surf2DLayeredwrite", ""},
 
     // The rest.
     {"function_constant_defined", Pure, "", "is_function_constant_defined"},

@@ -27,6 +27,17 @@ Operation *kerf::statementOf(Operation *op) {
   return op;
 }
 
+Operation *kerf::jumpTarget(Operation *op) {
+  if (isa<ReturnOp>(op))
+    return op->getParentOfType<FuncOp>();
+  if (!isa<BreakOp, ContinueOp>(op))
+    return nullptr;
+  Operation *target = op->getParentOp();
+  while (!isa<LoopOp>(target) && !(isa<SwitchOp>(target) && isa<BreakOp>(op)))
+    target = target->getParentOp();
+  return target;
+}
+
 Value kerf::yielded(Region &region) {
   if (region.empty() || region.front().empty())
     return {};

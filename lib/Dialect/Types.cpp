@@ -74,6 +74,11 @@ Type kerf::elementType(Type type) {
       .Default(Type());
 }
 
+Type kerf::withoutExtents(Type type) {
+  auto array = dyn_cast<ArrayType>(type);
+  return array ? withoutExtents(array.getElement()) : type;
+}
+
 Type kerf::innermostType(Type type) {
   return llvm::TypeSwitch<Type, Type>(type)
       .Case<RefType, PointerType, ArrayType>(

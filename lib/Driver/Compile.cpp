@@ -10,6 +10,7 @@
 #include "kerf/Import/Import.h"
 #include "kerf/Spirv/Spirv.h"
 #include "kerf/Upstream/Upstream.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/thread.h"
 
 using namespace kerf;
@@ -368,12 +369,20 @@ Result kerf::compile(std::string_view path, std::string_view text, const Options
   llvm::thread(std::optional(stackBytes), [&] {
     // A repair that is slower is better than none, if a faster one cannot be written into the text.
     Options tried = options;
+    std::optional<Diagnostic> obstacle;
     for (unsigned level = levelOf(options);; tried.level = --level) {
       result = Compilation(std::string(path), std::string(text), tried).run();
-      if (level == 0 || llvm::none_of(result.diagnostics, [](const Diagnostic &diagnostic) {
-            return diagnostic.name == "cannot-rewrite";
-          }))
+      auto found = llvm::find_if(result.diagnostics, [](const Diagnostic &diagnostic) {
+        return diagnostic.name == "cannot-rewrite";
+      });
+      if (found == result.diagnostics.end() && obstacle && !result.hasErrors())
+        result.diagnostics.push_back(*obstacle);
+      if (level == 0 || found == result.diagnostics.end())
         break;
+      obstacle = *found;
+      obstacle->level = Level::Remark;
+      obstacle->message = llvm::formatv("this file is compiled at -O{0}, since at -O{1} {2}",
+                                        level - 1, level, found->message);
     }
   }).join();
   return result;

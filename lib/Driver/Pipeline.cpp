@@ -66,10 +66,13 @@ llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
   static constexpr const char *promotions[] = {"possible", "proven", "none"};
   static constexpr const char *flattenings[] = {"auto", "always", "never"};
   const char *promote = promotions[static_cast<int>(options.promote)];
+  bool toMSL = targetOf(module).isMSL();
+  if (toMSL && isTranslation(module) && !runPasses(module, {"kerf-bind-textures"}))
+    return mlir::failure();
   bool sound = runPasses(module, {"kerf-check-pointers"});
   sound &= runPasses(module, {formatv("kerf-check-races{{promote={0}}", promote),
                               formatv("kerf-promote-atomics{{promote={0}}", promote)});
-  bool toMSL = targetOf(module).isMSL();
+  
   if (toMSL && isTranslation(module))
     sound &= runPasses(module, {"kerf-bind-globals"});
   sound &=

@@ -15,12 +15,12 @@ static std::string launchSizeType(ParamOp param) {
   return param.getName() == "kerf_grid" ? "dim3" : param.getName() == "kerf_threads" ? "uint3" : "";
 }
 
-std::string Printer::parameterType(ParamOp param, StringRef element) {
+std::string Printer::parameterType(ParamOp param) {
   if (!isMSL() && !launchSizeType(param).empty())
     return launchSizeType(param);
   if (param.getReference())
-    return declare(param.getType(), "&", element);
-  return declare(param.getType().getElement(), "", element);
+    return declare(param.getType(), "&");
+  return typeName(param.getType().getElement());
 }
 
 std::string Printer::parameter(ParamOp param) {
@@ -187,10 +187,7 @@ void Printer::define(Operation *declaration, std::string &text) {
         return;
       // A struct that is only pointed to can be defined later, which breaks cycles.
       auto member = dyn_cast<FieldOp>(op);
-      Type held = member ? member.getType() : Type();
-      while (held && isa<ArrayType>(held))
-        held = elementType(held);
-      if (held && isa<PointerType>(held) && !defined.lookup(used))
+      if (member && isa<PointerType>(withoutExtents(member.getType())) && !defined.lookup(used))
         announce(used);
       else if (!constant || !isNarrowFloat(constant.getType()))
         define(used, text);

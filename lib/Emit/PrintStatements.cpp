@@ -145,9 +145,7 @@ std::string Printer::variable(VarOp op) {
   Value init = op.getInit();
   std::string name = (op.isReference() ? "&" : "") + nameOf(op);
   // The space of a variable that holds pointers follows the star.
-  Type held = type.getElement();
-  while (isa<ArrayType>(held))
-    held = elementType(held);
+  Type held = withoutExtents(type.getElement());
   bool spaceFollows = op.getShared() && isMSL() && isa<PointerType>(held);
   if (spaceFollows)
     name = "threadgroup " + name;

@@ -62,7 +62,7 @@ public:
   // PrintDeclarations.cpp
   std::string parameter(ParamOp param);
   /// A parameter as an explicit instantiation lists it.
-  std::string parameterType(ParamOp param, StringRef element = {});
+  std::string parameterType(ParamOp param);
   std::string field(FieldOp op);
   /// The host function that launches a coarsened twin. Each of the texts is as the kernel has it.
   std::string launcher(FuncOp twin, StringRef templateHeader, StringRef instance,

@@ -8,11 +8,6 @@ using namespace kerf;
 using namespace kerf::host;
 using Kind = Argument::Kind;
 
-Type host::withoutArrays(Type type) {
-  auto array = dyn_cast<ArrayType>(type);
-  return array ? withoutArrays(array.getElement()) : type;
-}
-
 uint64_t host::arrayLength(Type type) {
   auto array = dyn_cast<ArrayType>(type);
   return array ? array.getSize() * arrayLength(array.getElement()) : 1;
@@ -45,7 +40,7 @@ std::optional<Table> host::tableWithData(Operation *op) {
 bool host::isWritableTable(Operation *offsets) {
   auto field = dyn_cast<FieldOp>(offsets);
   auto pointer = dyn_cast<PointerType>(
-      withoutArrays(field ? field.getType() : valueType(offsets->getResult(0).getType())));
+      withoutExtents(field ? field.getType() : valueType(offsets->getResult(0).getType())));
   return pointer && !pointer.getPlace().getIsConst() && pointer.getSpace() != Space::Constant;
 }
 
@@ -88,7 +83,7 @@ static Argument describeArgument(ParamOp param, unsigned position, const Interfa
   argument.writable = inMemory && !memory.getIsConst() && memory.getSpace() != Space::Constant;
   argument.table = tableWithData(param);
 
-  Type handle = withoutArrays(argument.element);
+  Type handle = withoutExtents(argument.element);
   if (argument.table) {
     argument.kind = Kind::Rows;
     argument.name = argument.table->name;
@@ -235,7 +230,7 @@ void Interface::collectStructs(Type type) {
     if (!named || structs.contains(declaration(named)))
       return;
     for (FieldOp field : declaration(named).getOps<FieldOp>()) {
-      if (isa<StructType>(withoutArrays(field.getType())))
+      if (isa<StructType>(withoutExtents(field.getType())))
         self(self, field.getType());
       else
         pending.push_back(field.getType());
@@ -276,13 +271,13 @@ bool Interface::isOptional(GlobalOp constant) const {
 Layout Interface::layout(Type type) const {
   Layout result = layoutOf(type, module, &symbols);
   // CUDA aligns its own vectors of 32 bytes to 16.
-  if (source == Language::CUDA && target.isCUDA() && isa<VecType>(withoutArrays(type)))
+  if (source == Language::CUDA && target.isCUDA() && isa<VecType>(withoutExtents(type)))
     result.alignment = std::min<uint64_t>(result.alignment, 16);
   return result;
 }
 
 bool Interface::holds(Type type, llvm::function_ref<bool(Type)> test) const {
-  type = withoutArrays(type);
+  type = withoutExtents(type);
   auto named = dyn_cast<StructType>(type);
   return test(type) ||
          (named && llvm::any_of(declaration(named).getOps<FieldOp>(),

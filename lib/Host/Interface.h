@@ -135,9 +135,7 @@ private:
   void collectStructs(Type type);
 };
 
-/// The type that is left when every array's extents are stripped.
-Type withoutArrays(Type type);
-/// The product of the extents that `withoutArrays` strips.
+/// The product of the extents that `withoutExtents` strips.
 uint64_t arrayLength(Type type);
 
 } // namespace kerf::host

@@ -105,7 +105,7 @@ private:
 
   /// A struct with a texture in it has the layout that Metal gives it, which CUDA does not keep.
   bool hasLayout(Type type) const {
-    if (isVoid(type) || isa<TextureType, SamplerType>(withoutArrays(type)))
+    if (isVoid(type) || isa<TextureType, SamplerType>(withoutExtents(type)))
       return false;
     return interface.target.isMSL() || !interface.holdsHandles(type);
   }

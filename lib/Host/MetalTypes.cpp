@@ -41,7 +41,7 @@ MetalTypes::MetalTypes(const Interface &interface, HostLanguage language, Identi
     declare(declaration.getType());
   for (StructOp declaration : interface.structs)
     for (FieldOp field : declaration.getOps<FieldOp>())
-      if (auto pointer = dyn_cast<PointerType>(withoutArrays(field.getType())))
+      if (auto pointer = dyn_cast<PointerType>(withoutExtents(field.getType())))
         if (Type pointee = held(pointer.getElement()); interface.layout(pointee).size)
           declare(pointee);
   Identifiers globalNames(language);
@@ -91,7 +91,7 @@ bool MetalTypes::isIndirect(const Kernel &kernel) const {
 
 Type MetalTypes::elementOf(const Argument &argument) const {
   Type element = held(argument.element);
-  return interface.layout(element).size ? element : withoutArrays(element);
+  return interface.layout(element).size ? element : withoutExtents(element);
 }
 
 Type MetalTypes::held(Type type) const {
@@ -176,7 +176,7 @@ void MetalTypes::declare(Type type) {
   memberNames.reserve("kerfBytes newValue " + namespaceFor(interface.options));
   for (Member &member : record.members) {
     member.name = memberNames.claim(member.name);
-    declare(withoutArrays(member.type));
+    declare(withoutExtents(member.type));
   }
   record.name = names.claim(prefix + wordFor(type));
   records[type] = std::move(record);

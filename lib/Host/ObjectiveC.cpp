@@ -81,7 +81,7 @@ private:
       if (!each.isUnion && member.offset < end)
         continue;
       padTo(member.offset);
-      body += "  " + spelled(withoutArrays(member.type)) + " " + member.name;
+      body += "  " + spelled(withoutExtents(member.type)) + " " + member.name;
       for (Type type = member.type; isa<ArrayType>(type); type = elementType(type))
         body += "[" + std::to_string(cast<ArrayType>(type).getSize()) + "]";
       body += ";\n";
@@ -120,7 +120,7 @@ private:
     for (StructOp declaration : interface.structs)
       for (FieldOp field : declaration.getOps<FieldOp>())
         if (std::optional<Table> table = tableWithData(field))
-          define(cast<PointerType>(withoutArrays(field.getType())).getElement(), *table);
+          define(cast<PointerType>(withoutExtents(field.getType())).getElement(), *table);
     return text;
   }
 

@@ -105,7 +105,7 @@ private:
     SmallVector<std::string> params;
     std::string assignments;
     for (const Member &member : each.members) {
-      std::string type = spelled(withoutArrays(member.type)), count;
+      std::string type = spelled(withoutExtents(member.type)), count;
       if (isa<ArrayType>(member.type)) {
         type = formatv("[{0}]", type);
         count = ", count: " + std::to_string(arrayLength(member.type));

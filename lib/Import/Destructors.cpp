@@ -61,10 +61,7 @@ void BodyImporter::endScope(Block *block) {
 }
 
 Operation *BodyImporter::leaveScopes(Operation *jump) {
-  Operation *target = jump->getParentOp();
-  while (!isa<FuncOp>(target) && !(isa<LoopOp>(target) && !isa<ReturnOp>(jump)) &&
-         !(isa<SwitchOp>(target) && isa<BreakOp>(jump)))
-    target = target->getParentOp();
+  Operation *target = jumpTarget(jump);
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPoint(jump);
   Value result = jump->getNumOperands() ? jump->getOperand(0) : Value();

@@ -232,7 +232,7 @@ Value BodyImporter::libraryFunction(const clang::CallExpr *expr,
     const Builtin *row = findBuiltin(importer.language, name);
     if (!row && name.consume_front("__builtin_"))
       row = findBuiltin(Language::CUDA, name);
-    if (row)
+    if (row && (row->effect != BuiltinEffect::UsesTextureObject || isTranslation(importer.module)))
       return builtin(expr, *row);
   }
   // Such as `numeric_limits<float>::max()`.

@@ -141,6 +141,26 @@ Error Arguments::chooseGeometry() {
   return Error::success();
 }
 
+/// The sampler that kerf adds for a CUDA texture object takes the settings given with the texture.
+bool Arguments::supplySampler(const Field &parameter) {
+  StringRef name = parameter.name;
+  const Field *texture =
+      name.consume_back("_sampler") ? findField(signature.parameters, name) : nullptr;
+  if (!texture || texture->shape->kind != Shape::Image)
+    return false;
+  const Allocation *described = data.memory.find(loadAs<Address>(&launch.frame[texture->offset]));
+  if (!described)
+    return false;
+  auto image = loadAs<ImageDescriptor>(described->storage.bytes.data());
+  json::Value settings = json::Object{{"normalized", image.normalized != 0},
+                                      {"linear", image.linear != 0},
+                                      {"s", image.address},
+                                      {"t", image.address},
+                                      {"r", image.address}};
+  return !errorToBool(
+      reader.read(settings, *parameter.shape, &launch.frame[parameter.offset], parameter.name));
+}
+
 /// Provides a parameter that the user need not, if it is one.
 bool Arguments::supply(const Field &parameter, ArrayRef<StringRef> attributes) {
   char *slot = &launch.frame[parameter.offset];
@@ -154,6 +174,8 @@ bool Arguments::supply(const Field &parameter, ArrayRef<StringRef> attributes) {
   bool hasDynamicShared = any_of(executable.globals, [](const Global &global) {
     return global.space == Space::Shared && !global.isDefined;
   });
+  if (supplySampler(parameter))
+    return true;
   if (parameter.name == "kerf_threads" && shape.size == sizeof(Extent))
     storeAs(slot, requested.threads);
   else if (parameter.name == "kerf_grid" && shape.size == sizeof(Extent))
@@ -194,6 +216,10 @@ Error Arguments::bindParameters(json::Object &values) {
 }
 
 Error Arguments::bindVariables(json::Object &values) {
+  // What kerf makes of an optional function constant.
+  for (const auto &variable : signature.variables)
+    if (StringRef name = variable.name; name.consume_back("_defined") && values.get(name))
+      values.try_emplace(variable.name, true);
   for (auto [variable, address] : zip(signature.variables, executable.variables)) {
     const json::Value *value = values.get(variable.name);
     if (!value)

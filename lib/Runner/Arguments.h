@@ -28,6 +28,7 @@ private:
   llvm::Error chooseGeometry();
   llvm::Error bindParameters(llvm::json::Object &values);
   llvm::Error bindVariables(llvm::json::Object &values);
+  bool supplySampler(const Field &parameter);
   bool supply(const Field &parameter, llvm::ArrayRef<llvm::StringRef> attributes);
   void printVariables(ValuePrinter &printer, bool &isFirst, bool onlyWritable);
 

@@ -16,11 +16,6 @@ int64_t kerf::lowestFreeBuffer(FuncOp kernel) {
   return index;
 }
 
-Type kerf::withoutExtents(Type type) {
-  auto array = dyn_cast<ArrayType>(type);
-  return array ? withoutExtents(array.getElement()) : type;
-}
-
 bool kerf::holdsPointers(Type type, const mlir::SymbolTable &symbols) {
   type = withoutExtents(type);
   auto named = dyn_cast<StructType>(type);

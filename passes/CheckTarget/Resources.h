@@ -14,8 +14,6 @@ inline size_t positionOf(ParamOp param) {
 /// The lowest buffer index that no parameter of `kernel` has.
 int64_t lowestFreeBuffer(FuncOp kernel);
 
-/// The element of an array of any rank; any other type is returned as it is.
-Type withoutExtents(Type type);
 /// Whether a value of this type is a pointer, or has one among its elements or members.
 bool holdsPointers(Type type, const mlir::SymbolTable &symbols);
 /// Whether this use of a place does no more than read it, or a part of it.

@@ -4,17 +4,6 @@
 using namespace kerf;
 using namespace kerf::legalize;
 
-Operation *legalize::jumpTarget(Operation *op) {
-  if (isa<ReturnOp>(op))
-    return op->getParentOfType<FuncOp>();
-  if (!isa<BreakOp, ContinueOp>(op))
-    return nullptr;
-  Operation *target = op->getParentOp();
-  while (!isa<LoopOp>(target) && !(isa<SwitchOp>(target) && isa<BreakOp>(op)))
-    target = target->getParentOp();
-  return target;
-}
-
 static bool differsByLane(IndexKind kind) {
   return kind == IndexKind::Thread || kind == IndexKind::GridPosition ||
          kind == IndexKind::FlatThread || kind == IndexKind::Lane;

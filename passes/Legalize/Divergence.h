@@ -25,9 +25,6 @@ private:
   llvm::DenseSet<Operation *> varying;
 };
 
-/// The loop, switch or function that a `break`, `continue` or `return` leaves; null for other ops.
-Operation *jumpTarget(Operation *op);
-
 } // namespace kerf::legalize
 
 #endif // KERF_PASSES_LEGALIZE_DIVERGENCE_H

@@ -87,8 +87,7 @@ static void layOutAnew(StructOp record, Program &program) {
 }
 
 static bool holdsDouble(Type type, Program &program) {
-  while (isa<ArrayType>(type))
-    type = elementType(type);
+  type = withoutExtents(type);
   auto named = dyn_cast<StructType>(type);
   return !named ? scalarType(type).isF64()
                 : llvm::any_of(

@@ -30,6 +30,7 @@ struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
       keepRemainders(program);
       foldGridIndices(program);
       passLanesToShuffles(program);
+      addVoteCounters(program);
       bindValueParams(program);
       hoistSharedVariables(program);
       avoidComponentReferences(program);

@@ -1,6 +1,7 @@
 // Where MSL lets a CUDA kernel's parameters and variables live, and what it can refer to.
 
 #include "Steps.h"
+#include "kerf/Dialect/Builtins.h"
 
 using namespace kerf;
 using namespace kerf::legalize;
@@ -129,6 +130,24 @@ void legalize::hoistSharedVariables(Program &program) {
         hoistStatic(variable, program, number);
       variable = nullptr;
     }
+  }
+}
+
+void legalize::addVoteCounters(Program &program) {
+  llvm::DenseMap<Operation *, VarOp> counters;
+  for (BuiltinOp op : program.all<BuiltinOp>()) {
+    if (op.getBuiltin().effect != BuiltinEffect::BlockVote)
+      continue;
+    auto function = op->getParentOfType<FuncOp>();
+    VarOp &counter = counters[function];
+    if (!counter) {
+      OpBuilder builder = atStart(function);
+      counter = VarOp::create(builder, function.getLoc(),
+                              RefType::get(uintType(op.getContext()), Space::Threadgroup),
+                              freshName(function, "votes"));
+      counter.setShared(true);
+    }
+    op->insertOperands(0, counter.getPlace());
   }
 }
 

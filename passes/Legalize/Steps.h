@@ -67,6 +67,8 @@ void foldGridIndices(Program &program);
 void passLanesToShuffles(Program &program);
 void passIndicesAsParams(Program &program);
 void bindValueParams(Program &program);
+/// Gives each vote of a whole block a counter in threadgroup memory as a first argument.
+void addVoteCounters(Program &program);
 void hoistSharedVariables(Program &program);
 void avoidComponentReferences(Program &program);
 void dropHostFeatures(Program &program);

@@ -19,7 +19,7 @@ static std::string obstacleIn(Type type, Program &program, llvm::DenseSet<Type> 
     return spelling.starts_with("a ") ? "a struct with " + spelling.str()
                                       : "the type '" + spelling.str() + "'";
   }
-  if (auto texture = dyn_cast<TextureType>(type))
+  if (auto texture = dyn_cast<TextureType>(type); texture && targetOf(program.module).isCUDA())
     if (!llvm::is_contained(
             {"texture1d", "texture2d", "texture3d", "texture1d_array", "texture2d_array"},
             texture.getKind()))

@@ -28,6 +28,8 @@ enum class BuiltinEffect {
   ReadsTexture,
   /// The arguments are a texture, a value and a position.
   WritesTexture,
+  /// One of CUDA's texture and surface functions, until `kerf-bind-textures` replaces it.
+  UsesTextureObject,
   /// Its argument is true from here on.
   Assumes,
   /// Returns fresh memory.

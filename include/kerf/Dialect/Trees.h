@@ -49,6 +49,8 @@ bool isStatement(Operation *op);
 SmallVector<Operation *> statementsOf(Block &block);
 /// The innermost statement that `op` is a part of; for a loop's condition, the loop.
 Operation *statementOf(Operation *op);
+/// The loop, switch or function that a jump leaves or continues; null for any other op.
+Operation *jumpTarget(Operation *op);
 /// What an expression's region yields; null if the region is empty.
 Value yielded(Region &region);
 /// The first op of the tree under `root`: a statement inserted there runs before all of it.

@@ -43,6 +43,8 @@ Type valueType(Type type);
 Type scalarType(Type type);
 /// What a subscript selects from an array, vector or matrix; null for other types.
 Type elementType(Type type);
+/// The element of an array of any rank; any other type is returned as it is.
+Type withoutExtents(Type type);
 /// What is left when every pointer, place and array is stripped.
 Type innermostType(Type type);
 /// The number of stars: 2 for `float**`.

@@ -119,6 +119,25 @@ static inline int kerf_vote_any(uint mask, int vote) { return kerf_ballot(mask, 
 static inline int kerf_vote_all(uint mask, int vote) { return kerf_ballot(mask, !vote) == 0; }
 static inline uint kerf_active_mask() { return kerf_ballot(~0u, 1); }
 
+// helper: kerf_block_tally kerf_block_all kerf_block_any
+/// A barrier that also counts the threads that vote yes.
+static inline int kerf_block_tally(threadgroup uint &votes, int vote) {
+  threadgroup atomic_uint *counter = (threadgroup atomic_uint *)&votes;
+  threadgroup_barrier(mem_flags::mem_device | mem_flags::mem_threadgroup);
+  atomic_store_explicit(counter, 0, memory_order_relaxed);
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  if (vote)
+    atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+  threadgroup_barrier(mem_flags::mem_threadgroup);
+  return atomic_load_explicit(counter, memory_order_relaxed);
+}
+static inline int kerf_block_any(threadgroup uint &votes, int vote) {
+  return kerf_block_tally(votes, vote) != 0;
+}
+static inline int kerf_block_all(threadgroup uint &votes, int vote) {
+  return kerf_block_tally(votes, !vote) == 0;
+}
+
 // helper: kerf_match_any; needs: kerf_shuffle kerf_ballot
 template <typename T> uint kerf_match_any(uint mask, T value) {
   uint matches = 0;
