@@ -24,6 +24,8 @@ namespace {
 /// stack.
 constexpr unsigned longestStatement = 50'000;
 constexpr unsigned longestFile = 4'000'000;
+/// Clang visits each member of each member when it initialises a struct. An array counts as one.
+constexpr unsigned mostMembers = 1'000'000;
 
 /// What a parse has learnt that would make the next one go better.
 struct Adjustments {
@@ -33,7 +35,8 @@ struct Adjustments {
 
 class DefinitionRecorder : public ASTConsumer {
 public:
-  explicit DefinitionRecorder(std::vector<Decl *> &definitions) : definitions(definitions) {}
+  DefinitionRecorder(std::vector<Decl *> &definitions, bool &isTooLarge)
+      : definitions(definitions), isTooLarge(isTooLarge) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     llvm::append_range(definitions, group);
@@ -46,8 +49,34 @@ public:
     definitions.push_back(variable);
   }
 
+void HandleTagDeclDefinition(TagDecl *tag) override {
+    const auto *record = dyn_cast<CXXRecordDecl>(tag);
+    if (!record || isTooLarge)
+      return;
+    uint64_t count = 0;
+    auto add = [&](QualType type) {
+      count += 1 + members.lookup(type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
+    };
+    for (const CXXBaseSpecifier &base : record->bases())
+      add(base.getType());
+    for (const FieldDecl *field : record->fields())
+      add(field->getType());
+    members[record] = count;
+    isTooLarge = count > mostMembers;
+    if (!isTooLarge)
+      return;
+    DiagnosticsEngine &engine = tag->getASTContext().getDiagnostics();
+    engine.Report(tag->getLocation(),
+                  engine.getCustomDiagID(DiagnosticsEngine::Fatal,
+                                         "with those of its members, this struct has more than "
+                                         "kerf's limit of %0 members"))
+        << mostMembers;
+  }
+
 private:
   std::vector<Decl *> &definitions;
+  bool &isTooLarge;
+  llvm::DenseMap<const CXXRecordDecl *, uint64_t> members;
 };
 
 class DirectiveRecorder : public PPCallbacks {
@@ -138,7 +167,7 @@ private:
     instance->createASTContext();
     if (options.target.isMSL())
       context().setASTMutationListener(&msl::methodOverloadListener());
-    instance->setASTConsumer(std::make_unique<DefinitionRecorder>(recorded));
+    instance->setASTConsumer(std::make_unique<DefinitionRecorder>(recorded, isTooLarge));
     instance->createSema(TU_Complete, nullptr);
     return true;
   }
@@ -219,7 +248,7 @@ private:
         sema, Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
     Parser::DeclGroupPtrTy group;
     Sema::ModuleImportState state;
-    for (bool atEnd = parser.ParseFirstTopLevelDecl(group, state); !atEnd;
+    for (bool atEnd = parser.ParseFirstTopLevelDecl(group, state); !atEnd && !isTooLarge;
          atEnd = parser.ParseTopLevelDecl(group, state))
       if (group)
         instance->getASTConsumer().HandleTopLevelDecl(group.get());

@@ -9,6 +9,8 @@ using clang::Expr;
 
 /// Later stages recurse over expression trees, so their depth is bounded here.
 static constexpr unsigned maxExpressionDepth = 10000;
+/// Verifying and indenting take time that grows with the square of the depth of regions, or faster.
+static constexpr unsigned maxNesting = 1000;
 
 const Expr *kerf::unwrap(const Expr *expr) {
   if (const auto *full = dyn_cast<clang::FullExpr>(expr))
@@ -74,7 +76,7 @@ Type BodyImporter::typeOf(const Expr *expr) {
 }
 
 Value BodyImporter::expression(const Expr *expr) {
-  llvm::SaveAndRestore nesting(depth, depth + 1);
+  llvm::SaveAndRestore deeper(depth, depth + 1);
   if (depth > maxExpressionDepth) {
     importer.reporter.refuse(function ? function.getLoc() : here, Diag::InputLimit,
                              "an expression is nested more than " + Twine(maxExpressionDepth) +
@@ -272,7 +274,19 @@ Value BodyImporter::binary(BinaryOperatorKind kind, const Expr *lhs, const Expr 
   return create<BinaryOp>(type, *which, left, right);
 }
 
+bool BodyImporter::isNestedTooDeeply() {
+  if (nesting > maxNesting && !importer.reporter.failed())
+    importer.reporter.refuse(here, Diag::InputLimit,
+                             "statements and '?:' are nested more than " + Twine(maxNesting) +
+                                 " levels deep, counting each 'else if'");
+  return nesting > maxNesting;
+}
+
 Value BodyImporter::conditional(const clang::ConditionalOperator *expr, bool asPlace) {
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
+  if (isNestedTooDeeply())
+    return opaque("a deep expression", mlir::ValueRange(),
+                  asPlace ? importer.placeType(expr->getType()) : importer.type(expr->getType()));
   auto branch = [&](const Expr *arm) { return asPlace ? place(arm) : value(arm); };
   Value chosen = buildSelect(
       builder, here, value(expr->getCond()), [&] { return branch(expr->getTrueExpr()); },

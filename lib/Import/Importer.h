@@ -147,6 +147,8 @@ private:
   Value conditional(const clang::ConditionalOperator *expr, bool asPlace);
   /// `value` as a `type`, as the language would convert it unasked.
   Value coerce(Value value, Type type);
+  /// Whether `nesting` is beyond the limit, which is then reported.
+  bool isNestedTooDeeply();
   Value opaque(const Twine &what, const clang::Stmt *stmt, Type type, bool jumps = false);
   Value opaque(const Twine &what, mlir::ValueRange operands, Type type, bool jumps = false);
   Type typeOf(const clang::Expr *expr);
@@ -225,7 +227,8 @@ private:
   clang::FieldDecl *capturedThis = nullptr;
   /// The variables in scope that have a destructor to run, in the order of their declaration.
   SmallVector<std::pair<VarOp, clang::QualType>> destructible;
-  unsigned depth = 0;
+  /// How deep the current expression is, and how many statements and `?:` are around it.
+  unsigned depth = 0, nesting = 0;
 };
 
 } // namespace kerf

@@ -120,6 +120,9 @@ const Stmt *BodyImporter::writtenStatement(const Stmt *instance) {
 }
 
 BodyText BodyImporter::body(const Stmt *stmt, Block *block) {
+  llvm::SaveAndRestore deeper(nesting, nesting + 1);
+  if (isNestedTooDeeply())
+    return {};
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToEnd(block);
   const auto *compound = dyn_cast<clang::CompoundStmt>(stmt);
