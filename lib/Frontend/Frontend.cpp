@@ -5,6 +5,7 @@
 #include "MslTokenFilter.h"
 #include "PreludeTrimmer.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -106,7 +107,8 @@ public:
   Unit(StringRef path, StringRef text, const ParseOptions &options, const Adjustments &adjustments)
       : suggested(adjustments) {
     // nvcc takes `__device__ __shared__` on a local variable, and Clang just drops the first.
-    collector.ignored = {diag::err_cuda_nonstatic_constdev};
+    // nvcc also takes `%laneid` for `%%laneid` in inline PTX.
+    collector.ignored = {diag::err_cuda_nonstatic_constdev, diag::err_asm_invalid_escape};
     if (!options.instantiate.empty())
       collector.ignored.push_back(diag::err_explicit_instantiation_duplicate);
     if (setUp(path, text, options, adjustments.headers)) {
@@ -256,12 +258,20 @@ private:
   }
 
   void suggestHeaders(const ParseOptions &options) {
-    if (missingHeaders.empty() && suggested.headers == CudaHeaders::Prelude)
-      suggested.headers = CudaHeaders::PreludeAndHost;
-    else if (!collector.empty() &&
-             toolkitHasHeader(findCudaToolkit(options),
-                              missingHeaders.empty() ? "cuda.h" : missingHeaders.front()))
-      suggested.headers = CudaHeaders::Toolkit;
+    using enum CudaHeaders;
+    CudaHeaders &headers = suggested.headers;
+    if (headers == Prelude && missingHeaders.empty()) {
+      headers = PreludeAndHost;
+    } else if (collector.empty()) {
+      return;
+    } else if (headers < ToolkitWithOwnGroups) {
+      if (toolkitHasHeader(findCudaToolkit(options),
+                           missingHeaders.empty() ? "cuda.h" : missingHeaders.front()))
+        headers = ToolkitWithOwnGroups;
+    } else if (const IdentifierTable &names = preprocessor().getIdentifierTable();
+               names.find("cooperative_groups") != names.end()) {
+      headers = Toolkit;
+    }
   }
 
   ErrorCollector collector;
@@ -284,18 +294,21 @@ std::unique_ptr<ParsedFile> parse(StringRef path, StringRef text, const ParseOpt
   for (const std::string &kernel : options.instantiate)
     source += llvm::formatv("\n\ntemplate {0} decltype({1}) {1};",
                             options.target.isCUDA() ? "__global__" : "kernel", kernel);
-  std::unique_ptr<Unit> previous;
+  std::unique_ptr<Unit> withoutToolkit;
   // Adjustments only grow, and only so far, so this ends.
-  for (Adjustments adjustments;; adjustments = previous->suggested) {
+  for (Adjustments adjustments;;) {
     auto unit = std::make_unique<Unit>(path, source, options, adjustments);
-    // If the toolkit was only a guess and did not help, the errors should not depend on having it.
-    if (adjustments.headers == CudaHeaders::Toolkit && !unit->errors().empty() &&
-        !previous->lacksHeader())
-      return previous;
+    bool hasToolkit = adjustments.headers >= CudaHeaders::ToolkitWithOwnGroups;
     if (unit->suggested.headers == adjustments.headers &&
-        unit->suggested.wrappers.size() == adjustments.wrappers.size())
+        unit->suggested.wrappers.size() == adjustments.wrappers.size()) {
+      // If the toolkit was only a guess and did not help, the errors should not depend on it.
+      if (hasToolkit && !unit->errors().empty() && !withoutToolkit->lacksHeader())
+        return withoutToolkit;
       return unit;
-    previous = std::move(unit);
+    }
+    adjustments = unit->suggested;
+    if (!hasToolkit)
+      withoutToolkit = std::move(unit);
   }
 }
 

@@ -125,7 +125,9 @@ std::shared_ptr<clang::CompilerInvocation> cudaInvocation(StringRef path,
                     "-nocudalib", "--cuda-path=" + preludeRoot,
                     "--cuda-gpu-arch=sm_" + std::to_string(options.target.sm), "-Xclang",
                     "-target-sdk-version=12.9", "--cuda-feature=+ptx88"});
-  if (headers == CudaHeaders::Toolkit) {
+  if (headers != CudaHeaders::Toolkit)
+    arguments.insert(arguments.end(), {"-isystem", preludeRoot + "groups"});
+  if (headers >= CudaHeaders::ToolkitWithOwnGroups) {
     std::string include = findCudaToolkit(options) + "/include";
     arguments.insert(arguments.end(), {"-isystem", include, "-isystem", include + "/cccl"});
   } else {
@@ -195,7 +197,7 @@ std::string preamble(const ParseOptions &options, CudaHeaders headers) {
   std::string text;
   if (options.target.isMSL())
     text = "#include <metal_stdlib>\n";
-  else if (headers == CudaHeaders::Toolkit)
+  else if (headers >= CudaHeaders::ToolkitWithOwnGroups)
     text = "#include <kerf_toolkit.h>\n";
   else
     text = "#include <cuda_runtime.h>\n";

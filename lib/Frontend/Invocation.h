@@ -21,6 +21,8 @@ enum class CudaHeaders {
   Prelude,
   /// Also the C and C++ headers that nvcc includes unasked.
   PreludeAndHost,
+  /// The toolkit's headers, but for cooperative groups, of which kerf can translate only its own.
+  ToolkitWithOwnGroups,
   Toolkit,
 };
 

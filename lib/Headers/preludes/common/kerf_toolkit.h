@@ -9,11 +9,13 @@
 #define blockIdx __clang_blockIdx
 #define blockDim __clang_blockDim
 #define gridDim __clang_gridDim
-#include <__clang_cuda_runtime_wrapper.h>
+#include <__clang_cuda_builtin_vars.h>
 #undef threadIdx
 #undef blockIdx
 #undef blockDim
 #undef gridDim
 
-extern const __device__ uint3 threadIdx, blockIdx;
-extern const __device__ dim3 blockDim, gridDim;
+extern const __KERF_DEVICE uint3 threadIdx, blockIdx;
+extern const __KERF_DEVICE dim3 blockDim, gridDim;
+
+#include <__clang_cuda_runtime_wrapper.h>

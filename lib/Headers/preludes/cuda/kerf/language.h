@@ -41,10 +41,16 @@ __device__ void *malloc(size_t bytes) noexcept;
 __device__ void free(void *pointer) noexcept;
 }
 
-__device__ inline void *memcpy(void *to, const void *from, size_t bytes)
-    __KERF_BODY(return __builtin_memcpy(to, from, bytes))
-__device__ inline void *memset(void *to, int value, size_t bytes)
-    __KERF_BODY(return __builtin_memset(to, value, bytes))
+__device__ inline void *memcpy(void *to, const void *from, size_t bytes) {
+  for (size_t i = 0; i < bytes; ++i)
+    ((char *)to)[i] = ((const char *)from)[i];
+  return to;
+}
+__device__ inline void *memset(void *to, int value, size_t bytes) {
+  for (size_t i = 0; i < bytes; ++i)
+    ((char *)to)[i] = char(value);
+  return to;
+}
 __device__ inline void __trap() __KERF_BODY(__kerf_fail("the kernel called __trap()"))
 __device__ inline void __brkpt() __KERF_BODY(__kerf_fail("the kernel called __brkpt()"))
 __device__ inline void __assume(bool holds) { __builtin_assume(holds); }

@@ -31,7 +31,7 @@ struct grid_group {
   static __device__ dim3 group_dim() { return dim_blocks(); }
 };
 
-template <unsigned Size, class Parent = void> struct thread_block_tile {
+template <unsigned Size, class Parent = thread_block> struct thread_block_tile {
   static_assert(Size <= 32 && (Size & (Size - 1)) == 0, "kerf models tiles of at most one warp");
 
   static __device__ unsigned __first_lane() { return thread_block::thread_rank() % 32 / Size * Size; }
@@ -41,8 +41,8 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
   static __device__ constexpr unsigned size() { return Size; }
   static __device__ constexpr unsigned num_threads() { return Size; }
   static __device__ unsigned thread_rank() { return thread_block::thread_rank() % Size; }
-  static __device__ unsigned meta_group_rank() { return thread_block::thread_rank() / Size; }
-  static __device__ unsigned meta_group_size() { return (thread_block::size() + Size - 1) / Size; }
+  static __device__ unsigned meta_group_rank() { return Parent::thread_rank() / Size; }
+  static __device__ unsigned meta_group_size() { return (Parent::size() + Size - 1) / Size; }
 
   template <class Value> static __device__ Value shfl(Value value, int lane) {
     return __shfl_sync(__mask(), value, lane, Size);
@@ -68,6 +68,8 @@ template <unsigned Size, class Parent = void> struct thread_block_tile {
 struct coalesced_group {
   unsigned lanes;
 
+  __device__ unsigned __mask() const { return lanes; }
+
   __device__ void sync() const { __syncwarp(lanes); }
   __device__ unsigned size() const { return __popc(lanes); }
   __device__ unsigned num_threads() const { return size(); }
@@ -75,7 +77,10 @@ struct coalesced_group {
   __device__ int any(int vote) const { return __any_sync(lanes, vote); }
   __device__ int all(int vote) const { return __all_sync(lanes, vote); }
   template <class Value> __device__ Value shfl(Value value, unsigned rank) const {
-    return __shfl_sync(lanes, value, __fns(lanes, 0, rank + 1));
+    unsigned rest = lanes;
+    for (unsigned skipped = 0; skipped < rank; ++skipped)
+      rest &= rest - 1;
+    return __shfl_sync(lanes, value, __ffs(rest) - 1);
   }
   template <class Value> __device__ Value shfl_up(Value value, unsigned delta) const {
     return shfl(value, thread_rank() >= delta ? thread_rank() - delta : thread_rank());
@@ -85,11 +90,44 @@ struct coalesced_group {
   }
 };
 
+// A block, or a tile whose size is not part of its type.
+struct thread_group {
+  // 0 for a block.
+  unsigned tile;
+
+  __device__ thread_group(thread_block) : tile(0) {}
+  template <unsigned Size, class Parent> __device__ thread_group(thread_block_tile<Size, Parent>) : tile(Size) {}
+
+  __device__ unsigned size() const { return tile ? tile : thread_block::size(); }
+  __device__ unsigned num_threads() const { return size(); }
+  __device__ unsigned thread_rank() const { return thread_block::thread_rank() % size(); }
+  __device__ void sync() const {
+    if (tile == 0)
+      __syncthreads();
+    else
+      __syncwarp(0xffffffffu >> (32 - tile) << thread_block::thread_rank() % 32 / tile * tile);
+  }
+};
+
 __device__ inline thread_block this_thread_block() { return thread_block(); }
 __device__ inline grid_group this_grid() { return grid_group(); }
 __device__ inline coalesced_group coalesced_threads() { return {__activemask()}; }
 template <unsigned Size> __device__ thread_block_tile<Size> tiled_partition(thread_block parent) {
   return thread_block_tile<Size>();
+}
+template <unsigned Size, unsigned Outer, class Parent>
+__device__ thread_block_tile<Size, thread_block_tile<Outer, Parent>> tiled_partition(thread_block_tile<Outer, Parent> parent) {
+  return {};
+}
+__device__ inline thread_group tiled_partition(thread_group parent, unsigned size) {
+  parent.tile = size;
+  return parent;
+}
+template <class Group> __device__ coalesced_group labeled_partition(Group parent, int label) {
+  return {__match_any_sync(parent.__mask(), label)};
+}
+template <class Group> __device__ coalesced_group binary_partition(Group parent, bool side) {
+  return labeled_partition(parent, side);
 }
 template <class Group> __device__ void sync(Group group) { group.sync(); }
 

@@ -17,11 +17,18 @@ __CUDA_COMBINER(bit_and, a & b)
 __CUDA_COMBINER(bit_or, a | b)
 __CUDA_COMBINER(bit_xor, a ^ b)
 
-template <unsigned Size, class Value, class Combine>
-__device__ Value reduce(thread_block_tile<Size> tile, Value value, Combine combine) {
+template <unsigned Size, class Parent, class Value, class Combine>
+__device__ Value reduce(thread_block_tile<Size, Parent> tile, Value value, Combine combine) {
   for (unsigned distance = Size / 2; distance > 0; distance /= 2)
     value = combine(value, tile.shfl_xor(value, distance));
   return value;
+}
+
+template <class Value, class Combine> __device__ Value reduce(coalesced_group group, Value value, Combine combine) {
+  Value joined = group.shfl(value, 0);
+  for (unsigned rank = 1; rank < group.size(); ++rank)
+    joined = combine(joined, group.shfl(value, rank));
+  return joined;
 }
 
 template <class Group, class Value, class Combine = plus<Value>>
