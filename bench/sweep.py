@@ -13,6 +13,7 @@ import hashlib
 import json
 import random
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -78,12 +79,12 @@ class FileSweep:
 
     def run(self, *command: str | Path) -> Done:
         words, limit = [str(word) for word in command], self.options.seconds
-        try:
-            done = subprocess.run(
-                words, capture_output=True, text=True, errors="replace", timeout=limit, check=False
-            )
-        except subprocess.TimeoutExpired:
-            done = Done(words, -1, "", f"error: no end after {limit} s")
+        limited = ["sh", "-c", f'ulimit -St {limit} && exec "$@"', "sh", *words]
+        done = subprocess.run(
+            limited, capture_output=True, text=True, errors="replace", check=False
+        )
+        if done.returncode == -signal.SIGXCPU:
+            done.stderr = f"error: no end after {limit} s"
         if done.returncode not in (0, 1, 2) and words[0].startswith("kerf"):
             said = f"error: {words[0]} ended with {done.returncode}: {done.stderr[-80:]}"
             self.tally.fail("crash or hang", f"{self.source} {words[2]}", said)
@@ -251,7 +252,7 @@ def main() -> int:
     parser.add_argument("paths", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--runs", type=int, default=10000, help="the most kernels to run in a file")
-    parser.add_argument("--seconds", type=int, default=300, help="the time that a step may take")
+    parser.add_argument("--seconds", type=int, default=300, help="processor time for one step")
     parser.add_argument("--no-nvcc", action="store_true", help="do not compile CUDA")
     parser.add_argument("--no-translation", action="store_true", help="only pass files through")
     parser.add_argument("--all", action="store_true", help="list every failure, not one a cause")
