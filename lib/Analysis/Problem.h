@@ -27,8 +27,10 @@ Problem poseProblem(Model &model, Term core, Term context);
 /// The size that `condition` bounds from above by a constant, and that constant; or null.
 std::pair<Term, int64_t> upperBoundIn(Term condition);
 
-/// Whether the problem is shown, within a fixed number of steps, to have no solution.
-bool isInfeasible(const Problem &problem);
+enum class Outcome { Refuted, Stands, OutOfSteps };
+
+/// Tries to show that the problem has no solution. A step is one constraint added to the tableau.
+Outcome refute(const Problem &problem, int steps);
 
 } // namespace kerf::races
 

@@ -6,8 +6,12 @@
 using namespace kerf;
 using namespace kerf::races;
 
-/// A kernel may pose this many problems, and this many more for each access.
+/// A kernel may pose this many problems, and this many more for each access. One that runs out of
+/// steps uses up the share of an access.
 static constexpr int64_t baseProblems = 2000, problemsPerEvent = 16;
+/// The steps that one problem may take. Nearly all proofs are short, so in a kernel where long
+/// searches keep coming to nothing, the later ones are cut short.
+static constexpr int longSearch = 2500, shortSearch = 500, maxFruitlessSearches = 6;
 static constexpr size_t maxConditions = 40;
 
 Prover::Prover(Model &model)
@@ -18,8 +22,15 @@ bool Prover::refutes(Term core, Term context) {
   if (core->equals(0) || terms.all({core, context})->equals(0))
     return true;
   auto [answer, isNew] = answers.try_emplace({core, context}, false);
-  if (isNew && problemsLeft-- > 0)
-    answer->second = isInfeasible(poseProblem(model, core, context));
+  if (isNew && problemsLeft-- > 0) {
+    Outcome outcome = refute(poseProblem(model, core, context),
+                             fruitlessSearches < maxFruitlessSearches ? longSearch : shortSearch);
+    if (outcome == Outcome::OutOfSteps) {
+      ++fruitlessSearches;
+      problemsLeft -= problemsPerEvent;
+    }
+    answer->second = outcome == Outcome::Refuted;
+  }
   return answer->second;
 }
 

@@ -51,6 +51,7 @@ private:
   std::map<std::pair<Pairing, unsigned>, Substitution> mirrors;
   llvm::DenseMap<std::pair<Term, Term>, bool> answers;
   int64_t problemsLeft;
+  int fruitlessSearches = 0;
 };
 
 /// Calls `visit` for each pair of an event of `left` and one of `right` that may collide; if they

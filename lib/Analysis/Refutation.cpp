@@ -10,10 +10,8 @@
 using namespace kerf::races;
 using llvm::DynamicAPInt;
 
-/// The budget of one problem, in constraints added to the tableau.
-static constexpr int maxSteps = 2500;
 /// How often a search that splits cases is checked for long numbers.
-static constexpr int stepsBetweenChecks = 8;
+static constexpr int stepsBetweenChecks = 16;
 /// How many broken disjunctions are tried before the one with the fewest cases is split.
 static constexpr unsigned lookahead = 6;
 static constexpr unsigned maxSplitsOfDigit = 2;
@@ -50,8 +48,9 @@ public:
 
 class Search {
 public:
-  explicit Search(const Problem &problem) : problem(problem), simplex(problem.unknowns.size()) {}
-  bool refute();
+  Search(const Problem &problem, int steps)
+      : problem(problem), simplex(problem.unknowns.size()), stepsLeft(steps) {}
+  Outcome refute();
 
 private:
   using Fingerprint = llvm::BLAKE3Result<>;
@@ -76,7 +75,7 @@ private:
   std::vector<Formula> digits;
   std::vector<unsigned> splits;
   std::vector<double> solution;
-  int stepsLeft = maxSteps;
+  int stepsLeft;
   bool isSplitting = false, hasLargeWeight = false, overgrown = false;
 };
 
@@ -260,7 +259,7 @@ static void serialise(const Formula &formula, llvm::DenseMap<const Formula *, in
 
 /// Equal for problems that differ only in what their unknowns stand for.
 Search::Fingerprint Search::fingerprintOf(ArrayRef<const Formula *> facts) const {
-  std::vector<int64_t> words{std::ssize(facts)};
+  std::vector<int64_t> words{stepsLeft, std::ssize(facts)};
   llvm::DenseMap<const Formula *, int64_t> numbers;
   for (const Formula *fact : facts)
     serialise(*fact, numbers, words);
@@ -270,7 +269,7 @@ Search::Fingerprint Search::fingerprintOf(ArrayRef<const Formula *> facts) const
       {reinterpret_cast<const uint8_t *>(words.data()), words.size() * sizeof(int64_t)});
 }
 
-bool Search::refute() {
+Outcome Search::refute() {
   SmallVector<const Formula *> facts;
   for (auto [atom, unknown] : problem.unknowns) {
     Formula itself{.weights = {{unknown, 1}}};
@@ -286,15 +285,16 @@ bool Search::refute() {
   splits.resize(digits.size());
 
   // The instances of a template pose the same problems, and so do successive passes.
-  thread_local std::map<Fingerprint, bool> answers;
+  thread_local std::map<Fingerprint, Outcome> answers;
   auto [answer, isNew] = answers.try_emplace(fingerprintOf(facts));
   if (isNew) {
     for (const Formula *fact : facts)
       assume(*fact);
     isSplitting = true;
-    answer->second = refuteCases();
+    answer->second = refuteCases()   ? Outcome::Refuted
+ : stepsLeft > 0 ? Outcome::Stands : Outcome::OutOfSteps;
   }
   return answer->second;
 }
 
-bool kerf::races::isInfeasible(const Problem &problem) { return Search(problem).refute(); }
+Outcome kerf::races::refute(const Problem &problem, int steps) { return Search(problem, steps).refute(); }

@@ -167,7 +167,7 @@ Term Walker::walkBuiltin(BuiltinOp op) {
     return baseOf(heap, llvm::to_vector(llvm::concat<Term>(model.block, model.thread)));
   }
   case BuiltinEffect::External:
-    if (row.name == "trap") {
+    if (row.name == "trap" || row.name == "unreachable") {
       ++traps;
       state.live = false;
     }

@@ -258,6 +258,8 @@ std::optional<Witness> WitnessFinder::findRace(const Event &first, const Event &
   // What follows a wait may be under a lock, or may have been published with a fence.
   bool mayBeOrdered =
       model.hasFences ? first.afterWait || second.afterWait : first.afterWait && second.afterWait;
+  // Volatile accesses in a thread that waits are the signal itself.
+  mayBeOrdered |= first.isVolatile && second.isVolatile && (first.afterWait || second.afterWait);
   if (mayBeOrdered || model.hasJumps || first.addressHas(OnData | Vague) ||
       second.addressHas(OnData | Vague) ||
       first.footprint.rows.size() != second.footprint.rows.size() ||

@@ -187,6 +187,7 @@ static const Builtin table[] = {
     {"free", External, "free", ""},
     {"printf", External, "printf", ""},
     {"trap", External, "__trap", ""},
+    {"unreachable", External, "__builtin_unreachable", "__builtin_unreachable"},
     {"clock", External, "clock64 clock", ""},
     {"sleep", External, "__nanosleep", ""},
 };

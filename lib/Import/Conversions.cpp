@@ -73,8 +73,11 @@ Value BodyImporter::conversion(const clang::CastExpr *expr) {
     return inner;
   }
   case clang::CK_ArrayToPointerDecay: {
-    if (const auto *literal = dyn_cast<clang::StringLiteral>(operand->IgnoreParens()))
+    if (const auto *literal = dyn_cast<clang::StringLiteral>(operand->IgnoreParens())) {
+      if (importer.isMSL())
+        type = PointerType::get(cast<PointerType>(type).getPlace().with(Space::Constant));
       return create<StringOp>(type, literal->getBytes());
+    }
     Value array = place(operand);
     auto whole = cast<RefType>(array.getType());
     if (!isa<ArrayType>(whole.getElement()))

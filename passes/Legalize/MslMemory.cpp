@@ -167,13 +167,22 @@ void legalize::avoidComponentReferences(Program &program) {
 
 void legalize::dropHostFeatures(Program &program) {
   for (BuiltinOp op : program.all<BuiltinOp>()) {
-    if (!llvm::is_contained({"printf", "assume", "sleep"}, op.getName()) || !isStatement(op) ||
-        llvm::any_of(op.getArguments(), hasSideEffects))
+    if (!llvm::is_contained({"printf", "assume", "unreachable", "sleep"}, op.getName()) ||
+        !isStatement(op))
       continue;
     if (op.getName() == "printf")
       program.reporter.report(op, Diag::Untranslatable,
                               "Metal has no 'printf', so this call is left out", {},
                               Severity::Warning);
+    OpBuilder builder(op->getContext());
+    for (unsigned index = op->getNumOperands(); index-- > 0;) {
+      Value argument = op->getOperand(index);
+      if (op.getName() == "assume" || !hasSideEffects(argument))
+        continue;
+      builder.setInsertionPointAfterValue(argument);
+      CastOp::create(builder, op.getLoc(), builder.getNoneType(), CastKind::Convert, argument);
+      op->eraseOperand(index);
+    }
     eraseTree(op);
   }
 }

@@ -11,10 +11,12 @@
 // A member may share its name with a built-in variable.
 constexpr auto where = &cudaLaunchConfig_t::gridDim;
 
+__managed__ int last = 7;
+
 __global__ void reverse(int *out) {
   __shared__ int values[8];
   auto block = cooperative_groups::this_thread_block();
   values[block.thread_rank()] = block.thread_rank();
   block.sync();
-  out[threadIdx.x] = values[7 - threadIdx.x];
+  out[threadIdx.x] = values[last - threadIdx.x];
 }

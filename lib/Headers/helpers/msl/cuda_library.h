@@ -96,6 +96,14 @@ static inline long kerf_shuffle(long value, uint from) {
 }
 static inline ulong kerf_shuffle(ulong value, uint from) { return kerf_shuffle(long(value), from); }
 static inline bool kerf_shuffle(bool value, uint from) { return kerf_shuffle(int(value), from); }
+#if __METAL_VERSION__ >= 310
+static inline bfloat kerf_shuffle(bfloat value, uint from) {
+  return as_type<bfloat>(kerf_shuffle(as_type<ushort>(value), from));
+}
+static inline bfloat2 kerf_shuffle(bfloat2 value, uint from) {
+  return as_type<bfloat2>(kerf_shuffle(as_type<uint>(value), from));
+}
+#endif
 
 // helper: kerf_shfl kerf_shfl_up kerf_shfl_down kerf_shfl_xor; needs: kerf_shuffle
 template <typename T> T kerf_shfl(uint lane, uint, T value, int from, int width = 32) {

@@ -19,3 +19,7 @@ extern const __KERF_DEVICE uint3 threadIdx, blockIdx;
 extern const __KERF_DEVICE dim3 blockDim, gridDim;
 
 #include <__clang_cuda_runtime_wrapper.h>
+
+// To a kernel, managed memory is device memory. Clang knows the attribute only for HIP.
+#undef __managed__
+#define __managed__ __KERF_DEVICE
