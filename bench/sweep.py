@@ -22,7 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sweep_inputs import ATTEMPTS, Inputs, Json, block_of, floating, numbers
+from sweep_inputs import ATTEMPTS, Inputs, Json, block_of, floating, numbers, with_textures
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "test" / "tools"))
 from differential import differences
@@ -198,6 +198,8 @@ class FileSweep:
 
     def compare(self, manifest: Json, kernel: Json, translated: Json) -> None:
         self.tally.counts["kernels tried"] += 1
+        if not self.to_cuda:
+            kernel = with_textures(kernel, translated)
         if not (first := self.first_run(manifest, kernel)):
             return
         given, block, expected = first
@@ -220,6 +222,7 @@ class FileSweep:
             case = {
                 "name": f"{self.source}:{kernel['name']}",
                 "ptx": ptx.name,
+                "is_translation": self.to_cuda,
                 "kernel": translated if self.to_cuda else kernel,
                 "structs": manifest["structs"],
                 "block": block,

@@ -166,8 +166,10 @@ class Launch:
         value = self.case["given"].get(name)
         if value is None or kind not in ("buffer", "value", "texture"):
             raise Unsupported(f"a {kind} argument")
-        if kind == "texture":
+        if kind == "texture" and self.case["is_translation"]:
             return self.texture(name, shape, value)
+        if kind == "texture":
+            raise Unsupported("a texture object")
         if kind == "buffer":
             values = value if isinstance(value, list) else [value]
             return self.upload(name, {"kind": "array", "element": shape}, values)

@@ -110,10 +110,10 @@ class Inputs:
             return {}
         axes = next((int(c) for c in shape["shape"] if c.isdigit()), 2)
         axes += shape["shape"].endswith("array")
-        is_float = "float" in shape["element"]["kind"]
-        scale = 1 / 16 if is_float else 1
+        channel = next(word for word in ("float", "uint", "int") if word in shape["element"]["kind"])
+        scale = 1 / 16 if channel == "float" else 1
         texels = [[self.random.randint(0, 16) * scale for _ in "rgba"] for _ in range(SIDE**axes)]
-        return {"size": "x".join([str(SIDE)] * axes), "texels": texels}
+        return {"size": "x".join([str(SIDE)] * axes), "texels": texels, "channel": channel}
 
     def argument(self, described: Json) -> Json:
         kind, shape = described["kind"], described["type"]
@@ -142,3 +142,9 @@ def block_of(kernel: Json, attempt: Attempt) -> list[int]:
     small = [min(extent, attempt.threads) for extent in warp]
     known = next((block for block in stated if block[0]), [None] * 3)
     return [extent or fallback for extent, fallback in zip(known, small, strict=True)]
+
+
+def with_textures(kernel: Json, translated: Json) -> Json:
+    """In CUDA a texture object is a number. Its translation says what kind of texture it is."""
+    textures = {each["name"]: each for each in translated["arguments"] if each["kind"] == "texture"}
+    return kernel | {"arguments": [textures.get(each["name"], each) for each in kernel["arguments"]]}

@@ -5,6 +5,7 @@
 #include "MslTokenFilter.h"
 #include "PreludeTrimmer.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
@@ -36,8 +37,15 @@ struct Adjustments {
 
 class DefinitionRecorder : public ASTConsumer {
 public:
-  DefinitionRecorder(std::vector<Decl *> &definitions, bool &isTooLarge)
-      : definitions(definitions), isTooLarge(isTooLarge) {}
+  DefinitionRecorder(std::vector<Decl *> &definitions, bool &isTooLarge, StringRef onlyKernel)
+      : definitions(definitions), isTooLarge(isTooLarge), onlyKernel(onlyKernel) {}
+
+  bool shouldSkipFunctionBody(Decl *decl) override {
+    const FunctionDecl *function = decl->getAsFunction();
+    if (function && function->hasAttr<CUDAGlobalAttr>())
+      return function->getNameAsString() != onlyKernel;
+    return function && !function->hasAttr<CUDADeviceAttr>();
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     llvm::append_range(definitions, group);
@@ -77,6 +85,7 @@ void HandleTagDeclDefinition(TagDecl *tag) override {
 private:
   std::vector<Decl *> &definitions;
   bool &isTooLarge;
+  std::string onlyKernel;
   llvm::DenseMap<const CXXRecordDecl *, uint64_t> members;
 };
 
@@ -169,7 +178,7 @@ private:
     instance->createASTContext();
     if (options.target.isMSL())
       context().setASTMutationListener(&msl::methodOverloadListener());
-    instance->setASTConsumer(std::make_unique<DefinitionRecorder>(recorded, isTooLarge));
+    instance->setASTConsumer(std::make_unique<DefinitionRecorder>(recorded, isTooLarge, options.onlyKernel));
     instance->createSema(TU_Complete, nullptr);
     return true;
   }
@@ -233,7 +242,7 @@ private:
     Sema &sema = instance->getSema();
     Preprocessor &lexer = preprocessor();
     // The parser installs the pragma handlers, so it must exist before any token is read.
-    Parser parser(lexer, sema, /*SkipFunctionBodies=*/false);
+    Parser parser(lexer, sema, /*SkipFunctionBodies=*/!options.onlyKernel.empty());
     if (options.target.isMSL())
       collector.observer = [this](const Diagnostic &error) {
         msl::suggestWrappers(error, suggested.wrappers);

@@ -6,10 +6,27 @@ using namespace llvm;
 namespace kerf::runner {
 namespace {
 
+/// Reads no more of a CUDA file than the chosen kernel needs. Null if that does not find it.
+std::unique_ptr<ParsedFile> parseOneKernel(StringRef path, StringRef text, StringRef kernel,
+                                           ParseOptions parsing) {
+  StringRef name = kernel.split('<').first;
+  parsing.onlyKernel = name.substr(name.rfind(':') + 1);
+  if (name != kernel)
+    parsing.instantiate.push_back(kernel.str());
+  std::unique_ptr<ParsedFile> file = parse(path, text, parsing);
+  if (!file->errors().empty())
+    return nullptr;
+  ShapeTable shapes(file->context());
+  return expectedToStdOptional(findKernel(*file, kernel, shapes)) ? std::move(file) : nullptr;
+}
+
 std::unique_ptr<ParsedFile> parseForRunning(StringRef path, StringRef text,
                                             const RunOptions &options) {
   ParseOptions parsing = options.parse;
   parsing.executable = true;
+  if (parsing.target.isCUDA() && !options.kernel.empty())
+    if (std::unique_ptr<ParsedFile> file = parseOneKernel(path, text, options.kernel, parsing))
+      return file;
   std::unique_ptr<ParsedFile> file = parse(path, text, parsing);
   if (!file->errors().empty() || !StringRef(options.kernel).contains('<'))
     return file;

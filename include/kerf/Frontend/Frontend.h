@@ -35,6 +35,8 @@ struct ParseOptions {
   std::map<std::string, std::string> overlays;
   /// Gives bodies to the library's primitives, which call into kerf-run.
   bool executable = false;
+  /// If this names a CUDA kernel, the bodies of other kernels and of host functions are skipped.
+  std::string onlyKernel;
 };
 
 /// One of Clang's errors or of the notes that follow it, at a place that the user wrote.
