@@ -131,10 +131,10 @@ class FileSweep:
             self.tally.fail("pass through", str(self.source), errors)
             return bool(kernels)
         counts["files that pass through"] += 1
-        defects = [d for d in diagnostics if d["name"] in DEFECTS and d["level"] == "warning"]
-        if defects:
+        if any(kernel["verdict"] == "error" for kernel in kernels):
             counts["of those, files with a race or a kernel too large"] += 1
-            self.tally.fail("defect", str(self.source), said(defects[0]))
+            for defect in [each for each in diagnostics if each["name"] in DEFECTS][:1]:
+                self.tally.fail("defect", str(self.source), said(defect))
         return bool(kernels)
 
     def translate(self) -> dict[str, Json]:

@@ -323,12 +323,14 @@ void Walker::passBlockBarrier(Operation *op, ArrayRef<Memory> memories) {
 }
 
 void Walker::walkBarrier(BarrierOp op) {
+  // In CUDA a barrier orders all memory, whatever the flags of the MSL that it came from.
+  bool ordersAll = targetOf(op->getParentOfType<ModuleOp>()).isCUDA();
   SmallVector<Memory> memories;
-  if (op.getThreadgroup())
+  if (op.getThreadgroup() || ordersAll)
     memories.push_back(SharedMemory);
-  if (op.getDevice())
+  if (op.getDevice() || ordersAll)
     memories.push_back(DeviceMemory);
-  if (op.getTexture())
+  if (op.getTexture() || ordersAll)
     memories.push_back(TextureMemory);
   if (op.getScope() == Scope::Device)
     advance(GridBarriers);

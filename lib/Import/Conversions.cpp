@@ -48,6 +48,8 @@ Value BodyImporter::conversion(const clang::CastExpr *expr) {
   };
   switch (expr->getCastKind()) {
   case clang::CK_LValueToRValue:
+    if (Value repeated = earlierMember(operand))
+      return repeated;
     return loadIfPlace(builder, here, expression(operand));
   case clang::CK_NoOp:
   case clang::CK_AddressSpaceConversion:

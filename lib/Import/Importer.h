@@ -178,6 +178,8 @@ private:
   /// What a member is initialised with: for a reference, an address.
   Value stored(const clang::FieldDecl *field, const clang::Expr *init);
   Value initializerList(const clang::InitListExpr *expr);
+  /// In a member's default, the value of another member, by evaluating its initializer again.
+  Value earlierMember(const clang::Expr *expr);
   Value construction(const clang::CXXConstructExpr *expr);
   Value builtinConstruction(Type type, ArrayRef<const clang::Expr *> arguments, bool implicit);
   Value lambda(const clang::LambdaExpr *expr);
@@ -225,6 +227,9 @@ private:
   llvm::DenseMap<const clang::ValueDecl *, Value> variables;
   llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> captures;
   clang::FieldDecl *capturedThis = nullptr;
+  /// For the aggregates that are being made: what each member was given, and the `self` of that.
+  llvm::SmallDenseMap<const clang::ValueDecl *, std::pair<const clang::Expr *, Value>>
+      earlierMembers;
   /// The variables in scope that have a destructor to run, in the order of their declaration.
   SmallVector<std::pair<VarOp, clang::QualType>> destructible;
   /// How deep the current expression is, and how many statements and `?:` are around it.

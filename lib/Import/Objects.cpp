@@ -66,12 +66,25 @@ Value BodyImporter::initializerList(const clang::InitListExpr *expr) {
     if (FieldOp field = importer.baseField(record, base.getType()->getAsCXXRecordDecl()))
       elements.push_back(bind(init, field.getType()));
   }
+  bool isRepeatable = !expr->HasSideEffects(ast);
+  llvm::SaveAndRestore known(earlierMembers);
   for (auto [decl, init] : llvm::zip(record->fields(), rest)) {
     // In a member's default, `this` is the object that is being made, which has no name yet.
     llvm::SaveAndRestore outer(self, isa<clang::CXXDefaultInitExpr>(init) ? Value() : self);
     elements.push_back(stored(decl, init));
+    if (isRepeatable && !decl->getType()->isReferenceType())
+      earlierMembers[decl] = {init, self};
   }
   return create<ConstructOp>(type, elements);
+}
+
+Value BodyImporter::earlierMember(const Expr *expr) {
+  const auto *access = dyn_cast<clang::MemberExpr>(expr->IgnoreParens());
+  if (self || !access || !isa<clang::CXXThisExpr>(access->getBase()->IgnoreParenImpCasts()))
+    return {};
+  auto [init, object] = earlierMembers.lookup(access->getMemberDecl());
+  llvm::SaveAndRestore outer(self, object);
+  return init ? bind(init, importer.type(access->getType())) : Value();
 }
 
 bool BodyImporter::fillsWithZero(const Expr *filler) {
