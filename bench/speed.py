@@ -124,12 +124,13 @@ def report(options: argparse.Namespace) -> None:
         ]
 
     def small(row: Row) -> list[str]:
-        plain, tuned = times[row.key, SMALL, "O0"], times[row.key, SMALL, "O2"]
-        return [row.title, f"{plain:.2f}", f"{tuned:.2f}", judged(tuned / plain, LEEWAY)]
+        plain, again, tuned = (times[row.key, SMALL, form] for form in ["O0", "again", "O2"])
+        figures = [f"{us:.2f}" for us in (plain, again, tuned)]
+        return [row.title, *figures, judged(tuned / plain, LEEWAY)]
 
     forms = ["-O0", "-O1", "-O2", "-O2 from MSL", "CUB"]
     print_table(["2^26 elements", *forms, "Target", "Ratio", "MSL / CUDA"], map(large, ROWS))
-    print_table(["2^10 elements", "-O0", "-O2", "Ratio"], map(small, ROWS))
+    print_table(["2^10 elements", "-O0", "-O0, a second copy", "-O2", "Ratio"], map(small, ROWS))
     gain = times["sum", LARGE, "O0"] / times["sum", LARGE, "O1"]
     print(f"The sum is {gain:.0f} times faster at -O1 than at -O0.\n")
     (options.out / "performance.svg").write_text(chart(times))

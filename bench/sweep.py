@@ -22,7 +22,16 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sweep_inputs import ATTEMPTS, Inputs, Json, block_of, floating, numbers, with_textures
+from sweep_inputs import (
+    ATTEMPTS,
+    Inputs,
+    Json,
+    block_of,
+    comparable,
+    looks_undefined,
+    numbers,
+    with_textures,
+)
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "test" / "tools"))
 from differential import differences
@@ -32,6 +41,7 @@ DEFECTS = ("data-race", "divergent-barrier", "lost-update", "resource-limit")
 TOLERANT = [f"-Wno-error={name}" for name in DEFECTS]
 AS_WRITTEN = ["-O0", "--promote=none", "--metal=3.2", *TOLERANT[:3]]
 SHARED_BYTES = 16384
+CASES_PER_FILE = 4
 # Linux takes no longer argument.
 LONGEST_WORD = 130_000
 
@@ -72,6 +82,7 @@ class FileSweep:
         self.to_cuda = source.suffix == ".metal"
         self.output = work / ("out.cu" if self.to_cuda else "out.metal")
         self.tally = Tally()
+        self.cases = 0
         self.flags = list(options.flags)
         listed = source.with_name("compile_flags.txt")
         for flag in listed.read_text().splitlines() if listed.exists() else []:
@@ -114,7 +125,9 @@ class FileSweep:
         kernels, diagnostics = report.get("kernels", []), report.get("diagnostics", [])
 
         def said(each: Json) -> str:
-            return f"{each.get('file')}:{each.get('line')}: error: {each['message']} [{each['name']}]"
+            return (
+                f"{each.get('file')}:{each.get('line')}: error: {each['message']} [{each['name']}]"
+            )
 
         errors = "\n".join(said(each) for each in diagnostics if each["level"] == "error")
         if done.returncode != 0 and not kernels:
@@ -169,12 +182,16 @@ class FileSweep:
         counts["kernels that compile"] += len(kernels)
         return kernels
 
-    def execute(self, file: Path, kernel: Json, given: Json, block: list[int]) -> Done:
-        words = [f"{name}={json.dumps(each, separators=(',', ':'))}" for name, each in given.items()]
+    def execute(
+        self, file: Path, kernel: Json, given: Json, block: list[int], order: str = "--serial"
+    ) -> Done:
+        words = [
+            f"{name}={json.dumps(each, separators=(',', ':'))}" for name, each in given.items()
+        ]
         if any(len(word) > LONGEST_WORD for word in words):
             return Done([], 2, "", "error: an argument is too large to write out")
         words += ["--grid=1", f"--block={','.join(map(str, block))}", f"--shared={SHARED_BYTES}"]
-        words += ["--serial", "--ignore-unknown", "--max-steps=3000000", "--metal=3.2", "--sm=90"]
+        words += [order, "--ignore-unknown", "--max-steps=3000000", "--metal=3.2", "--sm=90"]
         flags = self.flags if file == self.source else []
         return self.run("kerf-run", file, f"--kernel={kernel['entry']}", *words, *flags)
 
@@ -183,7 +200,8 @@ class FileSweep:
         why = "error: it writes nothing"
         writes = any(each["writable"] for each in kernel["arguments"]) or kernel["globals"]
         for attempt in ATTEMPTS if writes else []:
-            given, block = Inputs(manifest, attempt).of(kernel), block_of(kernel, attempt)
+            given = Inputs(manifest, attempt).of(kernel)
+            block = block_of(kernel, attempt, self.source.read_text(errors="replace"))
             done = self.execute(self.source, kernel, given, block)
             if done.returncode != 0:
                 why = done.stderr
@@ -209,13 +227,18 @@ class FileSweep:
         found = after.stderr
         if after.returncode == 0:
             actual = json.loads(after.stdout)
-            found = next(differences(floating(expected), floating(actual), tolerance, ""), "")
+            found = next(differences(comparable(expected), comparable(actual), tolerance, ""), "")
         self.tally.counts["kernels compared"] += 1
         if found:
             self.tally.fail("compare", f"{self.source}:{kernel['name']}", found)
             return
         self.tally.counts["kernels with the same results"] += 1
-        if self.options.keep and not self.options.no_nvcc:
+        if self.cases < CASES_PER_FILE and self.options.keep and not self.options.no_nvcc:
+            # A GPU need not agree where threads race or values are undefined.
+            mixed = self.execute(self.output, translated, given, block, "--seed=1")
+            if mixed.stdout != after.stdout or mixed.returncode != 0 or looks_undefined(actual):
+                return
+            self.cases += 1
             if self.to_cuda:
                 manifest = json.loads((self.work / "out.json").read_text())
             ptx, _ = self.nvcc(self.output if self.to_cuda else self.source)

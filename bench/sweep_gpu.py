@@ -16,7 +16,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sweep_inputs import Json, floating, numbers
+from sweep_inputs import Json, comparable, numbers
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "test" / "tools"))
 from differential import differences
@@ -210,7 +210,7 @@ def run_case(path: Path) -> int:
     if not expected:
         print("no result to compare")
         return UNSUPPORTED
-    found = differences(floating(expected), floating(json.loads(text)), case["tolerance"], "")
+    found = differences(comparable(expected), comparable(json.loads(text)), case["tolerance"], "")
     if first := next(found, ""):
         print(first)
     return bool(first)

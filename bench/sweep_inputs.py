@@ -1,6 +1,7 @@
 """Makes up arguments and a launch for a kernel, from its manifest."""
 
 import random
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,13 +17,26 @@ def numbers(value: Json) -> list[Json]:
     return [n for part in value for n in numbers(part)] if isinstance(value, list) else [value]
 
 
-def floating(value: Json) -> Json:
-    """A float too large to have a fraction prints like an integer, and is not exact either."""
+def looks_undefined(results: Json) -> bool:
+    """Whether they may come from what kerf-run puts in unset memory and absent lanes."""
+    return any(
+        number == "nan" or (isinstance(number, int) and abs(number) > 1 << 28)
+        for number in numbers(results)
+    )
+
+
+def comparable(value: Json) -> Json:
+    """Without samplers, which each language lays out in its own way. A float too large to have a
+    fraction prints like an integer, so it is made a float again."""
+    if isinstance(value, dict) and {"normalized", "linear"} <= value.keys():
+        return None
     if isinstance(value, dict):
-        return {name: floating(part) for name, part in value.items()}
+        return {name: comparable(part) for name, part in value.items()}
     if isinstance(value, list):
         inexact = any(isinstance(part, float) for part in value)
-        return [float(part) if inexact and type(part) is int else floating(part) for part in value]
+        return [
+            float(part) if inexact and type(part) is int else comparable(part) for part in value
+        ]
     return value
 
 
@@ -110,7 +124,9 @@ class Inputs:
             return {}
         axes = next((int(c) for c in shape["shape"] if c.isdigit()), 2)
         axes += shape["shape"].endswith("array")
-        channel = next(word for word in ("float", "uint", "int") if word in shape["element"]["kind"])
+        channel = next(
+            word for word in ("float", "uint", "int") if word in shape["element"]["kind"]
+        )
         scale = 1 / 16 if channel == "float" else 1
         texels = [[self.random.randint(0, 16) * scale for _ in "rgba"] for _ in range(SIDE**axes)]
         return {"size": "x".join([str(SIDE)] * axes), "texels": texels, "channel": channel}
@@ -134,11 +150,12 @@ class Inputs:
         return given | {each["name"]: self.setting(each["type"]) for each in kernel["globals"]}
 
 
-def block_of(kernel: Json, attempt: Attempt) -> list[int]:
+def block_of(kernel: Json, attempt: Attempt, source: str) -> list[int]:
     """The block that the source states or uses, or else at most one warp."""
     launch = kernel["launch"]
     stated = [launch["block"], *(each["block"] for each in launch.get("source_launches", []))]
-    warp = [32, 1, 1] if launch["assumed_block"][1] == 1 else [8, 4, 1]
+    has_rows = re.search(r"threadIdx\.y|[23]\s+\w+\s*\[\[\s*thread_position", source)
+    warp = [8, 4, 1] if has_rows else [32, 1, 1]
     small = [min(extent, attempt.threads) for extent in warp]
     known = next((block for block in stated if block[0]), [None] * 3)
     return [extent or fallback for extent, fallback in zip(known, small, strict=True)]
@@ -147,4 +164,6 @@ def block_of(kernel: Json, attempt: Attempt) -> list[int]:
 def with_textures(kernel: Json, translated: Json) -> Json:
     """In CUDA a texture object is a number. Its translation says what kind of texture it is."""
     textures = {each["name"]: each for each in translated["arguments"] if each["kind"] == "texture"}
-    return kernel | {"arguments": [textures.get(each["name"], each) for each in kernel["arguments"]]}
+    return kernel | {
+        "arguments": [textures.get(each["name"], each) for each in kernel["arguments"]]
+    }

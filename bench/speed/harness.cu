@@ -10,14 +10,19 @@
 #include <cub/cub.cuh>
 #include <cuda_fp16.h>
 #include <functional>
+#include <numeric>
 #include <random>
 #include <string>
 #include <thrust/iterator/counting_iterator.h>
 #include <vector>
 
-// This comes first, so that the helpers, which the four files share, are defined at file scope.
+// This comes first, so that the helpers, which the files share, are defined at file scope.
 #include "MSL.cu"
 namespace o0 {
+#include "O0.cu"
+}
+// A second copy shows how much the same code differs with its place in memory.
+namespace again {
 #include "O0.cu"
 }
 namespace o1 {
@@ -71,6 +76,14 @@ __global__ void occupy() {
   }
 }
 
+/// The mean of the middle half. Events tick too coarsely for a median of short launches to mean much.
+double middleMean(std::vector<float> times) {
+  std::sort(times.begin(), times.end());
+  size_t outer = times.size() / 4;
+  return std::accumulate(times.begin() + outer, times.end() - outer, 0.0) /
+         (times.size() - 2 * outer);
+}
+
 struct Problem {
   int n, width;
   dim3 block, tile;
@@ -110,19 +123,19 @@ struct Problem {
       }
     }
     for (size_t f = 0; f < forms.size(); ++f) {
-      std::sort(times[f].begin(), times[f].end());
       failed |= !right[f];
       std::printf(R"({"row": "%s", "form": "%s", "n": %d, "block": %u, "right": %s, "us": %.2f})"
                   "\n",
                   row, forms[f].name, n, block.x, right[f] ? "true" : "false",
-                  rounds ? times[f][times[f].size() / 2] : 0.0);
+                  rounds ? middleMean(times[f]) : 0.0);
     }
   }
 };
 
-// A kernel's four forms. The CUDA source takes `last` where the MSL takes its dispatch size.
+// A kernel's forms. The CUDA source takes `last` where the MSL takes its dispatch size.
 #define FORMS_ON(grid, block, threads, last, kernel, ...)                                          \
   Form{"O0", [&] { o0::kernel<<<grid, block>>>(__VA_ARGS__, last); }},                             \
+      Form{"again", [&] { again::kernel<<<grid, block>>>(__VA_ARGS__, last); }}, \
       Form{"O1", [&] { o1::kernel<<<grid, block>>>(__VA_ARGS__, last); }},                         \
       Form{"O2", [&] { o2::kernel##_launch(grid, block, 0, 0, __VA_ARGS__, last); }}, Form {       \
     "MSL", [&] { kernel##_msl_launch(grid, block, 0, 0, __VA_ARGS__, threads); }                   \
@@ -176,7 +189,7 @@ static void reductions(Problem &p, const Array<float> &x) {
                               AddPairs(), Powers(), float2{})};
   // Adding small squares one by one to a float stalls at 2^26, so that -O0 has no right answer.
   if (squares > 1 << 24)
-    forms.erase(forms.begin());
+    forms.erase(forms.begin(), forms.begin() + 2);
   p.run(
       "moments", forms, [&] { sums.clear(); },
       [&] {

@@ -127,7 +127,7 @@ const Formula *Search::compile(Term predicate) {
 }
 
 void Search::assume(const Formula &formula) {
-  if (simplex.isEmpty()  || overgrown)
+  if (simplex.isEmpty() || overgrown)
     return;
   if (formula.kind == Kind::Any)
     return disjunctions.push_back(&formula);
@@ -292,9 +292,12 @@ Outcome Search::refute() {
       assume(*fact);
     isSplitting = true;
     answer->second = refuteCases()   ? Outcome::Refuted
- : stepsLeft > 0 ? Outcome::Stands : Outcome::OutOfSteps;
+                     : stepsLeft > 0 ? Outcome::Stands
+                                     : Outcome::OutOfSteps;
   }
   return answer->second;
 }
 
-Outcome kerf::races::refute(const Problem &problem, int steps) { return Search(problem, steps).refute(); }
+Outcome kerf::races::refute(const Problem &problem, int steps) {
+  return Search(problem, steps).refute();
+}

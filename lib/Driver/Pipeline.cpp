@@ -72,7 +72,7 @@ llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
   bool sound = runPasses(module, {"kerf-check-pointers"});
   sound &= runPasses(module, {formatv("kerf-check-races{{promote={0}}", promote),
                               formatv("kerf-promote-atomics{{promote={0}}", promote)});
-  
+
   if (toMSL && isTranslation(module))
     sound &= runPasses(module, {"kerf-bind-globals"});
   sound &=

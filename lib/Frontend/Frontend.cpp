@@ -58,7 +58,7 @@ public:
     definitions.push_back(variable);
   }
 
-void HandleTagDeclDefinition(TagDecl *tag) override {
+  void HandleTagDeclDefinition(TagDecl *tag) override {
     const auto *record = dyn_cast<CXXRecordDecl>(tag);
     if (!record || isTooLarge)
       return;
@@ -178,7 +178,8 @@ private:
     instance->createASTContext();
     if (options.target.isMSL())
       context().setASTMutationListener(&msl::methodOverloadListener());
-    instance->setASTConsumer(std::make_unique<DefinitionRecorder>(recorded, isTooLarge, options.onlyKernel));
+    instance->setASTConsumer(
+        std::make_unique<DefinitionRecorder>(recorded, isTooLarge, options.onlyKernel));
     instance->createSema(TU_Complete, nullptr);
     return true;
   }

@@ -44,7 +44,8 @@ public:
     for (FuncOp kernel : kernelsOf(module))
       assignIndices(kernel);
     for (TextureCall &call : calls)
-      call.lower(call.access == TextureAccess::Sample ? samplerOf(holderOf(call.object())) : Value());
+      call.lower(call.access == TextureAccess::Sample ? samplerOf(holderOf(call.object()))
+                                                      : Value());
   }
 
 private:
@@ -107,9 +108,10 @@ private:
     if (known.shape != call.shape || known.isSurface != call.isSurface ||
         (call.isSurface ? known.texel != call.texel
                         : channelOf(known.texel) != channelOf(call.texel)))
-      reporter.refuse(call.op.getLoc(), Diag::Untranslatable,
-                      "a Metal texture has one shape and one type, but this object is used with two",
-                      {{known.op.getLoc(), "the other use is here"}});
+      reporter.refuse(
+          call.op.getLoc(), Diag::Untranslatable,
+          "a Metal texture has one shape and one type, but this object is used with two",
+          {{known.op.getLoc(), "the other use is here"}});
     else if (known.access != call.access)
       known.access = TextureAccess::ReadWrite;
   }
@@ -120,7 +122,8 @@ private:
 
   void retype(Operation *holder) {
     const TextureCall &use = useOf(holder);
-    Type texture = TextureType::get(module.getContext(), use.shape, channelOf(use.texel), use.access);
+    Type texture =
+        TextureType::get(module.getContext(), use.shape, channelOf(use.texel), use.access);
     Value place = holder->getResult(0);
     place.setType(cast<RefType>(place.getType()).with(texture));
     for (Operation *user : holder->getUsers())
