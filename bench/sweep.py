@@ -155,7 +155,7 @@ class FileSweep:
         manifest, counts = self.work / "out.json", self.tally.counts
 
         def attempt(*more: str) -> tuple[Done, dict[str, Json]]:
-            flags = ["--keep-going", "-o", self.output, f"--manifest={manifest}", *AS_WRITTEN]
+            flags = ["--keep-going", "-o", str(self.output), f"--manifest={manifest}", *AS_WRITTEN]
             done = self.kerf(*flags, *more)
             kernels = json.loads(manifest.read_text())["kernels"] if manifest.exists() else []
             return done, {kernel["name"]: kernel for kernel in kernels}

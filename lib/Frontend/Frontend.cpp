@@ -1,11 +1,10 @@
 #include "kerf/Frontend/Frontend.h"
+#include "Consumer.h"
 #include "Diagnostics.h"
 #include "Invocation.h"
 #include "MslChecks.h"
 #include "MslTokenFilter.h"
 #include "PreludeTrimmer.h"
-#include "clang/AST/ASTConsumer.h"
-#include "clang/AST/Attr.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
@@ -26,67 +25,11 @@ namespace {
 /// stack.
 constexpr unsigned longestStatement = 50'000;
 constexpr unsigned longestFile = 4'000'000;
-/// Clang visits each member of each member when it initialises a struct. An array counts as one.
-constexpr unsigned mostMembers = 1'000'000;
 
 /// What a parse has learnt that would make the next one go better.
 struct Adjustments {
   CudaHeaders headers = CudaHeaders::Prelude;
   msl::Wrappers wrappers;
-};
-
-class DefinitionRecorder : public ASTConsumer {
-public:
-  DefinitionRecorder(std::vector<Decl *> &definitions, bool &isTooLarge, StringRef onlyKernel)
-      : definitions(definitions), isTooLarge(isTooLarge), onlyKernel(onlyKernel) {}
-
-  bool shouldSkipFunctionBody(Decl *decl) override {
-    const FunctionDecl *function = decl->getAsFunction();
-    if (function && function->hasAttr<CUDAGlobalAttr>())
-      return function->getNameAsString() != onlyKernel;
-    return function && !function->hasAttr<CUDADeviceAttr>();
-  }
-
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    llvm::append_range(definitions, group);
-    return true;
-  }
-  void HandleInlineFunctionDefinition(FunctionDecl *function) override {
-    definitions.push_back(function);
-  }
-  void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
-    definitions.push_back(variable);
-  }
-
-  void HandleTagDeclDefinition(TagDecl *tag) override {
-    const auto *record = dyn_cast<CXXRecordDecl>(tag);
-    if (!record || isTooLarge)
-      return;
-    uint64_t count = 0;
-    auto add = [&](QualType type) {
-      count += 1 + members.lookup(type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl());
-    };
-    for (const CXXBaseSpecifier &base : record->bases())
-      add(base.getType());
-    for (const FieldDecl *field : record->fields())
-      add(field->getType());
-    members[record] = count;
-    isTooLarge = count > mostMembers;
-    if (!isTooLarge)
-      return;
-    DiagnosticsEngine &engine = tag->getASTContext().getDiagnostics();
-    engine.Report(tag->getLocation(),
-                  engine.getCustomDiagID(DiagnosticsEngine::Fatal,
-                                         "with those of its members, this struct has more than "
-                                         "kerf's limit of %0 members"))
-        << mostMembers;
-  }
-
-private:
-  std::vector<Decl *> &definitions;
-  bool &isTooLarge;
-  std::string onlyKernel;
-  llvm::DenseMap<const CXXRecordDecl *, uint64_t> members;
 };
 
 class DirectiveRecorder : public PPCallbacks {
@@ -178,8 +121,7 @@ private:
     instance->createASTContext();
     if (options.target.isMSL())
       context().setASTMutationListener(&msl::methodOverloadListener());
-    instance->setASTConsumer(
-        std::make_unique<DefinitionRecorder>(recorded, isTooLarge, options.onlyKernel));
+    instance->setASTConsumer(createConsumer(recorded, isTooLarge, options.onlyKernel));
     instance->createSema(TU_Complete, nullptr);
     return true;
   }
