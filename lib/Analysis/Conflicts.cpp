@@ -181,6 +181,7 @@ void Judge::concludeUpdates() {
     Promotion promotion{.store = use.update->store,
                         .path = model.paths[use.path],
                         .proven = collision.witness.has_value(),
+                        .dependsOnData = collision.own->addressHas(OnData),
                         .space = buffer.space,
                         .buffer = buffer.name,
                         .reason = reasonFor(collision)};

@@ -171,7 +171,9 @@ void Scenarios::findRoles() {
       visitTerms(term, [&](Term part) {
         if (part->is(Kind::Parameter))
           roles[part] = std::max(roles[part], isLocal ? Role::BoundWithinBlock : Role::Bound);
-        return part->kind < Kind::Parameter;
+        // `i < n % 4` says nothing about how large `n` is.
+        bool isRemainder = part->is(Kind::Mod) && part->arguments[1]->isConstant();
+        return part->kind < Kind::Parameter && !(isRemainder && part->isFixed());
       });
     }
     return isArithmetic(term);

@@ -128,9 +128,10 @@ bool Promoter::accept(FuncOp kernel, const Promotion &promotion, ArrayRef<Promot
 
   if (update->plan->form == UpdatePlan::Form::Span && update->plan->steps.empty()) {
     Layout layout = layoutOf(locationType(store->getOperand(0)), module, &symbols);
-    bool isOneWord = layout.size <= 8 && layout.size == layout.alignment;
+    uint64_t largest = targetOf(module).isMSL() && !promotion.dependsOnData ? 4 : 8;
+    bool isOneWord = layout.size <= largest && layout.size == layout.alignment;
     if (!isOneWord && !promotion.proven) {
-      // The collision may never happen, and no target could do anything about it.
+      // The collision may never happen, and the target could do nothing about it.
       reporter.report(store, Diag::PossibleRace,
                       promotion.reason + ", and no atomic can replace its " + Twine(layout.size) +
                           " bytes at once; make sure that each element has one owner",

@@ -1,4 +1,6 @@
 // The passes run from text, in kerf-opt and in the stock mlir-opt.
+// An uninstrumented mlir-opt cannot load an instrumented plugin.
+// UNSUPPORTED: sanitizers
 // DEFINE: %{passes} = --pass-pipeline='builtin.module(kerf-check-races,kerf-promote-atomics,kerf-legalize-msl)'
 // RUN: kerf-opt %s %{passes} | FileCheck %s
 // RUN: mlir-opt %s --load-dialect-plugin=%plugin --load-pass-plugin=%plugin %{passes} | FileCheck %s

@@ -23,6 +23,8 @@ struct Promotion {
   CallPath path;
   /// Two concrete threads collide; otherwise that depends on the data.
   bool proven = false;
+  /// The address comes from memory, as in `hist[key[i]]`, so a collision is to be expected.
+  bool dependsOnData = false;
   /// `device` or `threadgroup`; `generic` if the pointer may be to either.
   Space space = Space::Device;
   /// On this path the pointer may also be to private memory, where an atomic is illegal.
