@@ -19,6 +19,8 @@ public:
     HasFloat16 = HasBFloat16 = HasFullBFloat16 = true;
   }
 
+  /// Otherwise a folded `half` constant is generated as an integer.
+  bool useFP16ConversionIntrinsics() const override { return false; }
   bool isAddressSpaceSupersetOf(LangAS outer, LangAS inner) const override {
     // The default space and ThreadOnly contain each other, and every space contains ThreadOnly, so
     // overload resolution ranks it as the closest match for an unqualified object.
