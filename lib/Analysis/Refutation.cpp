@@ -10,8 +10,6 @@
 using namespace kerf::races;
 using llvm::DynamicAPInt;
 
-/// How often a search that splits cases is checked for long numbers.
-static constexpr int stepsBetweenChecks = 16;
 /// How many broken disjunctions are tried before the one with the fewest cases is split.
 static constexpr unsigned lookahead = 6;
 static constexpr unsigned maxSplitsOfDigit = 2;
@@ -30,20 +28,6 @@ struct Formula {
   int64_t constant = 0;
   SmallVector<std::pair<unsigned, int64_t>, 4> weights;
   SmallVector<const Formula *, 4> cases;
-};
-
-class Tableau : public mlir::presburger::Simplex {
-public:
-  using Simplex::Simplex;
-
-  /// Whether a pivot may overflow machine words. That slows it and all later ones a thousandfold.
-  bool hasLongRows() const {
-    const DynamicAPInt high(1 << 30), low(-high);
-    return llvm::any_of(llvm::seq(getNumRows()), [&](unsigned row) {
-      return llvm::any_of(tableau.getRow(row),
-                          [&](const auto &entry) { return entry > high || entry < low; });
-    });
-  }
 };
 
 class Search {
@@ -68,7 +52,7 @@ private:
   bool refuteCases();
 
   const Problem &problem;
-  Tableau simplex;
+  mlir::presburger::Simplex simplex;
   std::deque<Formula> formulas;
   llvm::DenseMap<Term, const Formula *> compiled;
   std::vector<const Formula *> disjunctions;
@@ -76,7 +60,7 @@ private:
   std::vector<unsigned> splits;
   std::vector<double> solution;
   int stepsLeft;
-  bool isSplitting = false, hasLargeWeight = false, overgrown = false;
+  bool hasLargeWeight = false, overgrown = false;
 };
 
 } // namespace
@@ -148,9 +132,7 @@ void Search::assume(const Formula &formula) {
   // One large weight is enough to make every later pivot slow. Leaving facts out refutes nothing.
   hasLargeWeight |=
       llvm::any_of(formula.weights, [](auto part) { return std::abs(part.second) > largestBound; });
-  bool isDue = isSplitting && stepsLeft % stepsBetweenChecks == 0;
-  overgrown = !simplex.isEmpty() &&
-              ((isDue && simplex.hasLongRows()) || (hasLargeWeight && !readSolution()));
+  overgrown = hasLargeWeight && !simplex.isEmpty() && !readSolution();
 }
 
 double Search::valueOf(const Formula &polynomial) const {
@@ -290,7 +272,7 @@ Outcome Search::refute() {
   if (isNew) {
     for (const Formula *fact : facts)
       assume(*fact);
-    isSplitting = true;
+
     answer->second = refuteCases()   ? Outcome::Refuted
                      : stepsLeft > 0 ? Outcome::Stands
                                      : Outcome::OutOfSteps;

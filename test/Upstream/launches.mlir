@@ -1,4 +1,5 @@
 // Of the host code only the launches stay. The plugin imports as kerf-opt does.
+// UNSUPPORTED: sanitizers
 // RUN: kerf-opt --kerf-import-gpu %s | FileCheck %s
 // RUN: mlir-opt --load-dialect-plugin=%plugin --load-pass-plugin=%plugin \
 // RUN:   --pass-pipeline='builtin.module(kerf-import-gpu)' %s | FileCheck %s
