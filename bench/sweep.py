@@ -26,11 +26,11 @@ from sweep_inputs import (
     ATTEMPTS,
     Inputs,
     Json,
+    as_translated,
     block_of,
     comparable,
     looks_undefined,
     numbers,
-    with_textures,
 )
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "test" / "tools"))
@@ -185,14 +185,18 @@ class FileSweep:
     def execute(
         self, file: Path, kernel: Json, given: Json, block: list[int], order: str = "--serial"
     ) -> Done:
+        # A translation may number a name that it has to share.
+        names = {re.sub(r"_\d+$", "", each["name"]): each["name"] for each in kernel["arguments"]}
+        names |= {each["name"]: each["name"] for each in kernel["arguments"]}
         words = [
-            f"{name}={json.dumps(each, separators=(',', ':'))}" for name, each in given.items()
+            f"{names.get(name, name)}={json.dumps(each, separators=(',', ':'))}"
+            for name, each in given.items()
         ]
         if any(len(word) > LONGEST_WORD for word in words):
             return Done([], 2, "", "error: an argument is too large to write out")
         words += ["--grid=1", f"--block={','.join(map(str, block))}", f"--shared={SHARED_BYTES}"]
-        words += [order, "--ignore-unknown", "--max-steps=3000000", "--metal=3.2", "--sm=90"]
-        flags = self.flags if file == self.source else []
+        words += [order, "--max-steps=3000000", "--metal=3.2", "--sm=90"]
+        flags = self.flags if file == self.source else ["--ignore-unknown"]
         return self.run("kerf-run", file, f"--kernel={kernel['entry']}", *words, *flags)
 
     def first_run(self, manifest: Json, kernel: Json) -> tuple[Json, list[int], Json] | None:
@@ -217,7 +221,7 @@ class FileSweep:
     def compare(self, manifest: Json, kernel: Json, translated: Json) -> None:
         self.tally.counts["kernels tried"] += 1
         if not self.to_cuda:
-            kernel = with_textures(kernel, translated)
+            kernel = as_translated(kernel, translated)
         if not (first := self.first_run(manifest, kernel)):
             return
         given, block, expected = first

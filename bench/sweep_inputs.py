@@ -161,9 +161,14 @@ def block_of(kernel: Json, attempt: Attempt, source: str) -> list[int]:
     return [extent or fallback for extent, fallback in zip(known, small, strict=True)]
 
 
-def with_textures(kernel: Json, translated: Json) -> Json:
-    """In CUDA a texture object is a number. Its translation says what kind of texture it is."""
-    textures = {each["name"]: each for each in translated["arguments"] if each["kind"] == "texture"}
-    return kernel | {
-        "arguments": [textures.get(each["name"], each) for each in kernel["arguments"]]
+def as_translated(kernel: Json, translated: Json) -> Json:
+    """A CUDA kernel with what only its translation tells: which numbers are textures, and of what
+    kind, and which variables are left for the host to set."""
+    arguments = translated["arguments"]
+    textures = {each["name"]: each for each in arguments if each["kind"] == "texture"}
+    buffers = {each["global"]["name"] for each in arguments if "global" in each}
+    described: Json = kernel | {
+        "arguments": [textures.get(each["name"], each) for each in kernel["arguments"]],
+        "globals": [each for each in kernel["globals"] if each["name"] in buffers],
     }
+    return described

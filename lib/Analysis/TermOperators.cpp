@@ -53,7 +53,7 @@ Term Terms::div(Term dividend, Term divisor) {
   if (range.high != Range::infinity)
     range.high /= least;
   bool perWarp = rest == flatThread && divisor->isConstant() && divisor->value % 32 == 0;
-  return add(quotient, atom(Kind::Div, 0, {rest, divisor}, range, perWarp ? PerWarp : 0));
+  return add(quotient, atom(Kind::Div, 0, {rest, divisor}, range, perWarp ? PerWarp : 0U));
 }
 
 Term Terms::mod(Term dividend, Term divisor) {

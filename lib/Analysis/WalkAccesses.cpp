@@ -395,7 +395,7 @@ Term Walker::walkAtomic(Operation *op, Term address, Type type, std::optional<At
   Term found =
       direction
           ? newTicket(direction)
-          : unknown(scalar, Varying | OnData | OnSignal | (kind == AtomicKind::Load ? Vague : 0));
+          : unknown(scalar, Varying | OnData | OnSignal | (kind == AtomicKind::Load ? Vague : 0U));
   Term ticket = found;
   if (kind != AtomicKind::Store)
     found = oldValue(op, scalar, found);

@@ -151,7 +151,7 @@ bool Walker::findCells(SmallVector<LoopCell> &cells, const Checkpoint &entry) {
 bool Walker::widen(LoopCell &cell, Term value) {
   if (value->is(Kind::Undefined))
     return false;
-  unsigned traits = value->traits | (mayBeNegative(value) ? Signed : 0);
+  unsigned traits = value->traits | (mayBeNegative(value) ? Signed : 0U);
   bool grew = traits & ~cell.traits;
   cell.traits |= traits;
   if (!value->range.within(cell.range)) {

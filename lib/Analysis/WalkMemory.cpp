@@ -331,10 +331,10 @@ Term Walker::contents(Term address, Type type, ArrayRef<Term> stamp) {
   unsigned buffer = target.base->value;
   SmallVector<Term> arguments{address, terms.constant(sizeOf(type))};
   llvm::append_range(arguments, stamp);
-  unsigned traits = OnData | (stamp.empty() ? 0 : OnSignal);
+  unsigned traits = OnData | (stamp.empty() ? 0U : OnSignal);
   if (isAggregate(type))
     return terms.atom(Kind::Image, buffer, arguments, {},
-                      traits | (holdsAddress(type) ? HoldsAddress : 0));
+                      traits | (holdsAddress(type) ? HoldsAddress : 0U));
   if (!stamp.empty() || !target.offset->isConstant() || !target.base->arguments.empty())
     return terms.atom(Kind::Load, buffer, arguments, rangeOf(type), traits | Signed);
 

@@ -29,3 +29,15 @@ __global__ void sums(const int *x, int *out) {
   result += 7 * cg::reduce(cg::binary_partition(warp, x[i] & 1), x[i], cg::plus<int>());
   out[i] = result + 11 * cg::labeled_partition(warp, x[i]).thread_rank();
 }
+
+#ifdef WIDE
+// A tile of several warps stops only the kernel that has one.
+// RUN: %status 1 kerf %s -DWIDE --to=msl --keep-going 2>&1 | FileCheck %s
+// CHECK-DAG: kernel void sums(
+__global__ void wide(int *out) {
+  __shared__ cg::block_tile_memory<128> scratch;
+  auto tile = cg::tiled_partition<64>(cg::this_thread_block(scratch));
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}} error: a call of 'reduce' cannot be translated
+  out[threadIdx.x] = cg::reduce(tile, 1, cg::plus<int>());
+}
+#endif

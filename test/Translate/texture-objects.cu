@@ -9,7 +9,7 @@
 // RUN:   'table={"size":"4","texels":"random:4:0:9","channel":"int"}' line=random:4:0:1 \
 // RUN:   volume=random:4x2x2:0:1 layers=random:4x2x3:0:1
 // RUN: %differential %s --only=msl --levels=0 --kernel=invert --threads=4,2 \
-// RUN:   'pixels={"size":"4x2","texels":"random:8:0:255","channel":"uint"}' grey=zeros:4x2
+// RUN:   'pixels={"size":"4x2","texels":"random:8:0:255","channel":"uint"}' grey=random:4x2:0:1
 // RUN: kerf %s --to=msl --kernel=resample 2>&1 | FileCheck %s
 // RUN: %status 1 kerf %s --to=msl -DREFUSED 2>&1 | FileCheck %s --check-prefix=REFUSED
 // RUN: kerf %s | diff %s -
@@ -33,7 +33,7 @@ __global__ void resample(float *out, cudaTextureObject_t image, cudaTextureObjec
 __global__ void shapes(float *out, cudaTextureObject_t table, cudaTextureObject_t line,
                        cudaTextureObject_t volume, cudaTextureObject_t layers) {
   int i = threadIdx.x;
-  out[i] = tex1Dfetch<int2>(table, 3 - i).y + tex1D<float>(line, i + 0.5f) +
+  out[i] = tex1Dfetch<int2>(table, 4 - i).y + tex1D<float>(line, i + 0.5f) +
            tex3D<float4>(volume, i, 1, 0.5f).w + tex2DLayered<float>(layers, i, 1, i % 3);
 }
 

@@ -31,11 +31,20 @@ struct grid_group {
   static __device__ dim3 group_dim() { return dim_blocks(); }
 };
 
-template <unsigned Size, class Parent = thread_block> struct thread_block_tile {
-  static_assert(Size <= 32 && (Size & (Size - 1)) == 0, "kerf models tiles of at most one warp");
+// A tile of several warps is not modelled. This has no body, so such a kernel is not fully analysed.
+__device__ void __kerf_join_warps();
+template <unsigned Threads = 1024> struct block_tile_memory {};
 
+template <unsigned Size, class Parent = thread_block> struct thread_block_tile {
   static __device__ unsigned __first_lane() { return thread_block::thread_rank() % 32 / Size * Size; }
-  static __device__ unsigned __mask() { return Size == 32 ? 0xffffffffu : 0xffffffffu >> (32 - Size) << __first_lane(); }
+  static __device__ unsigned __mask() {
+    if constexpr (Size > 32)
+      __kerf_join_warps();
+    if constexpr (Size >= 32)
+      return 0xffffffffu;
+    else
+      return 0xffffffffu >> (32 - Size) << __first_lane();
+  }
 
   static __device__ void sync() { __syncwarp(__mask()); }
   static __device__ constexpr unsigned size() { return Size; }
@@ -96,7 +105,9 @@ struct thread_group {
   unsigned tile;
 
   __device__ thread_group(thread_block) : tile(0) {}
-  template <unsigned Size, class Parent> __device__ thread_group(thread_block_tile<Size, Parent>) : tile(Size) {}
+  template <unsigned Size, class Parent> __device__ thread_group(thread_block_tile<Size, Parent>) : tile(Size) {
+    static_assert(Size <= 32, "kerf models tiles of at most one warp");
+  }
 
   __device__ unsigned size() const { return tile ? tile : thread_block::size(); }
   __device__ unsigned num_threads() const { return size(); }
@@ -110,6 +121,7 @@ struct thread_group {
 };
 
 __device__ inline thread_block this_thread_block() { return thread_block(); }
+template <unsigned Threads> __device__ thread_block this_thread_block(block_tile_memory<Threads> &) { return {}; }
 __device__ inline grid_group this_grid() { return grid_group(); }
 __device__ inline coalesced_group coalesced_threads() { return {__activemask()}; }
 template <unsigned Size> __device__ thread_block_tile<Size> tiled_partition(thread_block parent) {

@@ -41,12 +41,15 @@ template <class Type> struct __kerf_texel_layout {
   }
 
   static __device__ void store(Stored *texel, Type value) {
-    for (int i = 0; texel && i < count; ++i)
-      texel[i] = ((Channel *)&value)[i];
+    for (int i = 0; texel && i < 4; ++i)
+      texel[i] = i < count ? ((Channel *)&value)[i] : 0;
   }
 
   static __device__ Type sample(cudaTextureObject_t texture, int axes, float x, float y, float z) {
     auto *image = (const __kerf_image *)texture;
+    // Linear memory has no address modes, and is zero beyond its end.
+    if (axes == 0)
+      return load(__kerf_texel<Stored>(image, int(x), 0, 0));
     Stored texel[4];
     __kerf_sample(image, axes, {x, y, z}, image->normalized, image->linear,
                   {image->address, image->address, image->address}, {0, 0, 0}, texel);
