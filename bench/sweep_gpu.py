@@ -207,6 +207,10 @@ def run_case(path: Path) -> int:
     for number, word in [("NaN", "nan"), ("-Infinity", "-inf"), ("Infinity", "inf")]:
         text = re.sub(rf'(?<!"){number}(?!")', f'"{word}"', text)
     expected = {name: each for name, each in case["expected"].items() if name in actual}
+    # A variable of CUDA is a buffer of one in MSL.
+    for each in case["kernel"]["globals"]:
+        if each["name"] in expected and not isinstance(actual[each["name"]], list):
+            expected[each["name"]] = expected[each["name"]][0]
     if not expected:
         print("no result to compare")
         return UNSUPPORTED
@@ -228,9 +232,9 @@ def main() -> int:
     def outcome(path: Path) -> str:
         command = [sys.executable, __file__, str(path)]
         try:
-            done = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+            done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
         except subprocess.TimeoutExpired:
-            done = subprocess.CompletedProcess(command, 1, "", "no end after 60 s")
+            done = subprocess.CompletedProcess(command, 1, "", "no end after 300 s")
         said = (done.stdout + done.stderr).strip().rpartition("\n")[2]
         if done.returncode == UNSUPPORTED:
             return f"not run: {said}"

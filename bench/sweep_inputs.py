@@ -157,7 +157,8 @@ def block_of(kernel: Json, attempt: Attempt, source: str) -> list[int]:
     has_rows = re.search(r"threadIdx\.y|[23]\s+\w+\s*\[\[\s*thread_position", source)
     warp = [8, 4, 1] if has_rows else [32, 1, 1]
     small = [min(extent, attempt.threads) for extent in warp]
-    known = next((block for block in stated if block[0]), [None] * 3)
+    bound = [launch["max_threads"], 1, 1] if "max_threads" in launch else [None] * 3
+    known = next((block for block in stated if block[0]), bound)
     return [extent or fallback for extent, fallback in zip(known, small, strict=True)]
 
 

@@ -23,6 +23,7 @@ namespace o0 {
 }
 // A second copy shows how much the same code differs with its place in memory.
 namespace again {
+using namespace o0;
 #include "O0.cu"
 }
 namespace o1 {
