@@ -127,14 +127,21 @@ bool Promoter::accept(FuncOp kernel, const Promotion &promotion, ArrayRef<Promot
                   "but the update is in a system header; write it out at the call");
 
   if (update->plan->form == UpdatePlan::Form::Span && update->plan->steps.empty()) {
-    Layout layout = layoutOf(locationType(store->getOperand(0)), module, &symbols);
-    uint64_t largest = targetOf(module).isMSL() && !promotion.dependsOnData ? 4 : 8;
-    bool isOneWord = layout.size <= largest && layout.size == layout.alignment;
+    Type type = locationType(store->getOperand(0));
+    Layout layout = layoutOf(type, module, &symbols);
+    bool isNarrowed = targetOf(module).isMSL() && !promotion.dependsOnData;
+    // A template's repair reaches all its instances, and another's vectors may be wider.
+    bool mayWiden = isNarrowed && isa<VecType>(type) && !isTranslation(module) &&
+                    store->getParentOfType<FuncOp>().getPattern();
+    bool isOneWord =
+        layout.size <= (isNarrowed ? 4 : 8) && layout.size == layout.alignment && !mayWiden;
     if (!isOneWord && !promotion.proven) {
       // The collision may never happen, and the target could do nothing about it.
       reporter.report(store, Diag::PossibleRace,
-                      promotion.reason + ", and no atomic can replace its " + Twine(layout.size) +
-                          " bytes at once; make sure that each element has one owner",
+                      promotion.reason + ", and no atomic can replace " +
+                          (mayWiden ? "every instance's vector"
+                                    : "its " + std::to_string(layout.size) + " bytes") +
+                          " at once; make sure that each element has one owner",
                       notes, Severity::Warning);
       kernel.raiseVerdict(Verdict::PossibleRace);
       return false;

@@ -18,3 +18,12 @@ kernel void turn(device float2 *z, constant uint &pitch, uint2 at [[thread_posit
   // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} no atomic can replace its 8 bytes
   z[i] = float2(-z[i].y, z[i].x);
 }
+
+template <typename T>
+kernel void spin(device T *z, constant uint &pitch, uint2 at [[thread_position_in_grid]]) {
+  uint i = at.y * pitch + at.x;
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} no atomic can replace every instance's vector
+  z[i] = T(-z[i].y, z[i].x);
+}
+template [[host_name("narrow")]] kernel void spin(device half2 *, constant uint &, uint2);
+template [[host_name("wide")]] kernel void spin(device float2 *, constant uint &, uint2);
