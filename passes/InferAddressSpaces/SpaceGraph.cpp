@@ -68,8 +68,15 @@ void SpaceGraph::unify(Node *left, Node *right, Operation *where) {
   if (conflict)
     return;
   right->representative = left;
-  for (auto [name, child] : std::exchange(right->children, {}))
-    unify(member(left, name), child, where);
+  for (auto entry : std::exchange(right->children, {})) {
+    // A missing member is taken over. Copying it into a fresh node would never end on a cycle.
+    auto &members = find(left)->children;
+    auto known = llvm::find_if(members, [&](const auto &own) { return own.first == entry.first; });
+    if (known == members.end())
+      members.push_back(entry);
+    else
+      unify(known->second, entry.second, where);
+  }
 }
 
 SmallVector<Node *> SpaceGraph::copy(ArrayRef<Node *> roots) {
