@@ -16,11 +16,9 @@ std::optional<PromoteMode> kerf::parsePromoteMode(StringRef text) {
 }
 
 /// A twin that kerf-coarsen made runs the body of its original, which is judged in its place.
-static bool isTwin(FuncOp kernel, const llvm::StringSet<> &kernelNames) {
+static bool hasOriginal(FuncOp kernel, const llvm::StringSet<> &kernelNames) {
   StringRef original = kernel.getSourceName().rtrim("0123456789");
-  SmallVector<ParamOp, 8> params = kernel.getParams();
-  return !params.empty() && params.back().getName() == "kerf_grid" &&
-         original.consume_back("_coarse") && kernelNames.contains(original);
+  return isTwin(kernel) && original.consume_back("_coarse") && kernelNames.contains(original);
 }
 
 /// Keeps one of what several launches have each found, and of that a proven one if there is any.
@@ -57,7 +55,7 @@ ArrayRef<KernelRaces> RaceAnalysis::kernels(PromoteMode mode) {
 
   for (FuncOp kernel : all) {
     KernelRaces &races = entry->second.emplace_back(KernelRaces{kernel});
-    if (isTwin(kernel, names))
+    if (hasOriginal(kernel, names))
       continue;
     // The launcher of a twin takes the original's address, but launches it as its caller asks.
     SmallVector<LaunchOp> launches(finder.launchesOf(kernel));

@@ -109,6 +109,15 @@ llvm::DenseSet<Operation *> kerf::usedBy(ArrayRef<FuncOp> kernels,
   return used;
 }
 
+ParamOp kerf::paramNamed(FuncOp function, StringRef name) {
+  for (ParamOp param : function.getParams())
+    if (param.getName() == name)
+      return param;
+  return {};
+}
+
+bool kerf::isTwin(FuncOp kernel) { return paramNamed(kernel, "kerf_grid") != nullptr; }
+
 FuncOp kerf::cloneFunction(FuncOp function, StringRef sourceName, mlir::SymbolTable &symbols) {
   FuncOp copy = function.clone();
   copy.setSourceName(sourceName);

@@ -375,8 +375,6 @@ Result kerf::compile(std::string_view path, std::string_view text, const Options
       auto found = llvm::find_if(result.diagnostics, [](const Diagnostic &diagnostic) {
         return diagnostic.name == "cannot-rewrite";
       });
-      if (found == result.diagnostics.end() && obstacle && !result.hasErrors())
-        result.diagnostics.push_back(*obstacle);
       if (level == 0 || found == result.diagnostics.end())
         break;
       obstacle = *found;
@@ -384,6 +382,8 @@ Result kerf::compile(std::string_view path, std::string_view text, const Options
       obstacle->message = llvm::formatv("this file is compiled at -O{0}, since at -O{1} {2}",
                                         level - 1, level, found->message);
     }
+    if (obstacle && !result.hasErrors())
+      result.diagnostics.push_back(*obstacle);
   }).join();
   return result;
 }

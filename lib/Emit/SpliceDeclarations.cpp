@@ -68,7 +68,7 @@ void Splicer::diffParams(FuncOp old, FuncOp now, const Signature &signature, Edi
       slots[slot].push_back(isInstantiation ? printer.parameterType(param)
                                             : printer.parameter(param));
     // Once one parameter has a default, the rest must.
-    if (param.getName() == "kerf_grid" && !isInstantiation &&
+    if (param.getName() == "kerf_grid" && !isInstantiation && !targetOf(original).isMSL() &&
         sources.text(signature.list).contains('='))
       slots[slot].back() += " = dim3()";
   }
@@ -82,6 +82,8 @@ void Splicer::diffParams(FuncOp old, FuncOp now, const Signature &signature, Edi
   for (auto [previous, next] : llvm::zip(signature.params, llvm::drop_begin(signature.params)))
     if (sources.text({next.file, previous.end, next.begin}).contains('\n') && separator == ", ")
       separator = ",\n" + marginOf(sources, next).str();
+  if (separator == ", " && isTwin(now) && targetOf(original).isMSL())
+    separator = ",\n" + marginOf(sources, signature.list).str() + "    ";
   bool anyKept = false;
   for (auto [index, span] : llvm::enumerate(signature.params)) {
     std::string text = llvm::join(slots[index], separator);
@@ -154,6 +156,31 @@ void Splicer::checkSkippedText(FuncOp old, FuncOp now) {
   }
 }
 
+/// The explicit instantiation of a copy of an MSL kernel. The original's may name its type in a way
+/// that the copy's parameters do not fit.
+static std::string instantiateKernel(FuncOp copy) {
+  StringRef original = copy->getAttrOfType<mlir::StringAttr>("kerf.spelling");
+  std::string instance = (copy.getSourceName() + original.substr(original.find('<'))).str();
+  return llvm::formatv("template [[host_name(\"{0}\")]] [[kernel]] decltype({1}) {1};",
+                       copy.getHostName().value_or(""), instance);
+}
+
+/// Whether `text` removes a macro that it has not defined itself.
+static bool redefinesMacros(StringRef text) {
+  llvm::StringSet<> own;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (line = line.ltrim(); !line.consume_front("#"))
+      continue;
+    auto [directive, rest] = llvm::getToken(line);
+    StringRef name = llvm::getToken(rest, " \t\r(/").first;
+    if (directive == "define")
+      own.insert(name);
+    if (directive == "undef" && !own.contains(name))
+      return true;
+  }
+  return false;
+}
+
 /// Inserts after each declaration of `old` a copy that has `changes` and the name of `now`.
 void Splicer::copyFunction(FuncOp old, FuncOp now, const Edits &changes, Edits &edits) {
   const std::vector<Signature> &signatures = originOrEmpty(old).signatures;
@@ -168,13 +195,26 @@ void Splicer::copyFunction(FuncOp old, FuncOp now, const Edits &changes, Edits &
                               "be copied; write one for each");
       continue;
     }
+    if (redefinesMacros(sources.text(signature.whole))) {
+      printer.reporter.refuse(now.getLoc(), Diag::CannotRewrite,
+                              "'" + old.getSourceName() +
+                                  "' must be copied, but its #undef would give the copy another "
+                                  "meaning; move that out of the function");
+      continue;
+    }
     Edits copy = changes;
     copy.push_back({signature.name, now.getSourceName().str()});
-    if (Span host = signature.hostAttribute) {
-      host.end += sources.files[host.file].text.substr(host.end).take_while(llvm::isSpace).size();
-      copy.push_back({host, ""});
+    for (Span left :
+         llvm::make_filter_range(signature.notCopied, [](Span span) { return bool(span); })) {
+      left.end += sources.files[left.file].text.substr(left.end).take_while(llvm::isSpace).size();
+      copy.push_back({left, ""});
     }
-    std::string text = quote(signature.whole, copy);
+    if (signature.hostName && now.getHostName())
+      copy.push_back({signature.hostName, "(\"" + now.getHostName()->str() + "\")"});
+    bool isEntry =
+        now.getKernel() && targetOf(original).isMSL() && signature.kind == Signature::Instantiation;
+    std::string text = isEntry ? instantiateKernel(now) : quote(signature.whole, copy);
+
     if (now->hasAttr("kerf.launcher") && signature.kind != Signature::Instantiation) {
       auto kernel = printer.symbols.lookup<FuncOp>(
           now->getAttrOfType<mlir::FlatSymbolRefAttr>("kerf.twin_of").getAttr());

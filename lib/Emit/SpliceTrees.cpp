@@ -33,6 +33,12 @@ static bool haveSameForm(Operation *old, Operation *now) {
                                                                 now->getPropertiesStorage());
 }
 
+bool Splicer::callsPlainCopy(CallOp old, CallOp now) {
+  FuncOp callee = calleeOf(now, &printer.symbols);
+  return callee->hasAttr(marks::specialization) &&
+         callee.getSourceName() != calleeOf(old, &originalSymbols).getSourceName();
+}
+
 bool Splicer::diffCallee(CallOp old, CallOp now, Edits &edits) {
   StringRef before = calleeOf(old, &originalSymbols).getSourceName();
   StringRef after = calleeOf(now, &printer.symbols).getSourceName();
@@ -43,6 +49,8 @@ bool Splicer::diffCallee(CallOp old, CallOp now, Edits &edits) {
     return false;
   edits.push_back(
       {{name.file, name.end - static_cast<unsigned>(before.size()), name.end}, after.str()});
+  if (Span arguments = originOrEmpty(old).templateArguments; arguments && callsPlainCopy(old, now))
+    edits.push_back({arguments, ""});
   return true;
 }
 
@@ -143,6 +151,8 @@ std::string Splicer::calleeText(CallOp call) {
   if (!qualifier.consume_back(calleeOf(old, &originalSymbols).getSourceName()))
     qualifier = "";
   return (qualifier + name +
-          (origin.templateArguments ? sources.text(origin.templateArguments) : ""))
+          (origin.templateArguments && !callsPlainCopy(old, call)
+               ? sources.text(origin.templateArguments)
+               : ""))
       .str();
 }

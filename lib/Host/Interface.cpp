@@ -147,6 +147,9 @@ Kernel Interface::describe(FuncOp op, FuncOp twin) {
       position += argument.table->offsets.size();
     collectStructs(argument.element);
   }
+  for (StringRef name : {"kerf_grid", "kerf_threads"})
+    if (ParamOp added = twin && target.isMSL() ? paramNamed(twin, name) : nullptr)
+      kernel.twinBuffers.push_back(added.getBinding().value_or(0));
   readBody(kernel);
   for (GlobalOp global : kernel.globals)
     collectStructs(global.getType());
@@ -155,6 +158,8 @@ Kernel Interface::describe(FuncOp op, FuncOp twin) {
 
 void Interface::nameKernel(Kernel &kernel) const {
   kernel.name = kernel.entry = kernel.op.getHostName().value_or(kernel.op.getSourceName());
+  if (kernel.twin)
+    kernel.twinEntry = kernel.twin.getHostName().value_or(kernel.twin.getSourceName());
   if (target.isMSL())
     return;
   StringRef name = kernel.name, arguments;

@@ -81,6 +81,8 @@ struct Kernel {
   std::string entry;
   /// The expressions that name the twin and its launcher, or "".
   std::string twinEntry, launcher;
+  /// In MSL, the indices of the twin's `kerf_grid`, and of its `kerf_threads` if it has that.
+  SmallVector<uint64_t, 2> twinBuffers;
   SmallVector<Argument> arguments;
   /// The function constants and CUDA variables that it names and that the host may set.
   SmallVector<GlobalOp> globals;

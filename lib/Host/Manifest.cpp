@@ -263,6 +263,9 @@ private:
         text("entry", launched.twinEntry);
         if (!launched.launcher.empty())
           text("launcher", launched.launcher);
+        for (auto [key, index] :
+             llvm::zip(std::array{"grid_index", "threads_index"}, launched.twinBuffers))
+          json.attribute(key, index);
       });
   }
 

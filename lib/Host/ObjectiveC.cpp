@@ -253,6 +253,10 @@ private:
     }
     if (types.isIndirect(kernel))
       body += "KerfUse(&kerfCall, " + declare("resources", "NSArray<id<MTLResource>> *") + ");\n";
+    if (kernel.twin)
+      body += formatv("KerfPreferTwin(&kerfCall, @{0}, {1}, {2});\n",
+                      literal(kernel.twinEntry, language), kernel.twinBuffers.front(),
+                      interface.countsThreads() ? kernel.twinBuffers.back() : 0);
     params.push_back("NSError **kerfError");
     std::string ending = "return KerfRun(&kerfCall, kerfError);";
     if (!refreshes.empty())

@@ -240,6 +240,12 @@ private:
     }
     if (types.isIndirect(kernel))
       body += "kerfCall.use(" + declare("resources", "[MTLResource]") + ")\n";
+    if (kernel.twin)
+      body += formatv("try kerfCall.prefer(twin: {0}, gridAt: {1}{2})\n",
+                      literal(kernel.twinEntry, language), kernel.twinBuffers.front(),
+                      interface.countsThreads()
+                          ? ", threadsAt: " + std::to_string(kernel.twinBuffers.back())
+                          : "");
     return listed("func " + name + "(", params, ") throws {\n") +
            indented(body + "try kerfCall.run()", 2) + "}\n";
   }

@@ -69,6 +69,9 @@ FuncOp ModuleImporter::function(const FunctionDecl *definition) {
   function.setHost(runsOnHost(definition));
   if (pattern && pattern != definition)
     function.setPattern(patterns.try_emplace(pattern, patterns.size()).first->second);
+  if (definition->getPrimaryTemplate() && !isTranslation(module) &&
+      definition->getTemplateSpecializationKind() == clang::TSK_ExplicitSpecialization)
+    mark(function, marks::specialization);
   if (constructor)
     mark(function, marks::constructor);
   if (!function.getLibrary() && !definition->isDefaulted()) {

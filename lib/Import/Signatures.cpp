@@ -50,6 +50,20 @@ static SourceLocation startOfDeclaration(SourceLocation location, ModuleImporter
   return all[index].getLocation();
 }
 
+/// Finds MSL's `host_name` among `tokens`, which start with the declaration.
+static void readHostName(ArrayRef<Token> tokens, SourceText &text, Signature &signature) {
+  tokens = tokens.drop_until([](const Token &token) {
+    return token.isOneOf(tok::semi, tok::l_brace) ||
+           (token.is(tok::identifier) && token.getIdentifierInfo()->isStr("host_name"));
+  });
+  if (tokens.size() < 2 || tokens[0].isNot(tok::identifier) || tokens[1].isNot(tok::l_paren))
+    return;
+  size_t close = findOutsideBrackets(tokens.drop_front(2), tok::r_paren) + 2;
+  signature.hostName = text.span({tokens[1].getLocation(), tokens[close].getLocation()});
+  if (!signature.macroUse)
+    signature.macroUse = text.hidingMacroUse(tokens[1].getLocation());
+}
+
 static Signature readSignature(const FunctionDecl *decl, ModuleImporter &importer) {
   SourceText &text = importer.text;
   Signature signature;
@@ -78,15 +92,26 @@ static Signature readSignature(const FunctionDecl *decl, ModuleImporter &importe
   if (clang::FunctionTypeLoc type = decl->getFunctionTypeLoc())
     readParams(text.tokensFrom(type.getLParenLoc()), text, signature);
   signature.result = text.span(decl->getReturnTypeSourceRange());
-  if (const auto *host = decl->getAttr<clang::CUDAHostAttr>(); host && !host->isImplicit())
-    if (Span attribute = text.expansion(host->getLocation()); signature.whole.contains(attribute))
-      signature.hostAttribute = attribute;
+
   for (SourceLocation location : {decl->getLocation(), decl->getEndLoc()})
     if (!signature.macroUse)
       signature.macroUse = text.hidingMacroUse(location);
-  // `__host__` may come from the user's own macro, together with `__device__`.
-  if (signature.hostAttribute && text.text(signature.hostAttribute) != "__host__")
-    signature.macroUse = signature.hostAttribute;
+  if (mslAttribute(decl, "host_name"))
+    readHostName(text.tokensFrom(first), text, signature);
+  if (const auto *host = decl->getAttr<clang::CUDAHostAttr>(); host && !host->isImplicit())
+    if (Span attribute = text.expansion(host->getLocation()); signature.whole.contains(attribute)) {
+      signature.notCopied.push_back(attribute);
+      // It may come from the user's own macro, together with `__device__`.
+      if (text.text(attribute) != "__host__")
+        signature.macroUse = attribute;
+    }
+  if (unsigned lists = decl->getNumTemplateParameterLists(); lists && decl->getPrimaryTemplate()) {
+    signature.notCopied.push_back(
+        text.span(decl->getTemplateParameterList(lists - 1)->getSourceRange()));
+    if (const auto *arguments = decl->getTemplateSpecializationArgsAsWritten())
+      signature.notCopied.push_back(text.span({arguments->LAngleLoc, arguments->RAngleLoc}));
+  }
+
   return signature;
 }
 

@@ -131,7 +131,7 @@ Error Arguments::chooseGeometry() {
   requested.threads = options.threads.value_or(wholeBlocks);
 
   Geometry &real = launch.geometry = requested;
-  // A CUDA kernel that is not told the number of threads gets no more than were asked for.
+  // A kernel that is not told the number of threads gets no more than were asked for.
   if (findField(signature.parameters, "kerf_threads"))
     real.threads = wholeBlocks;
   if (findField(signature.parameters, "kerf_grid")) {
@@ -176,10 +176,14 @@ bool Arguments::supply(const Field &parameter, ArrayRef<StringRef> attributes) {
   });
   if (supplySampler(parameter))
     return true;
-  if (parameter.name == "kerf_threads" && shape.size == sizeof(Extent))
-    storeAs(slot, requested.threads);
-  else if (parameter.name == "kerf_grid" && shape.size == sizeof(Extent))
-    storeAs(slot, requested.grid);
+  const Extent *asked = parameter.name == "kerf_threads" ? &requested.threads
+                        : parameter.name == "kerf_grid"  ? &requested.grid
+                                                         : nullptr;
+  if (asked && shape.isReference)
+    return !errorToBool(reader.read(json::Array(*asked), shape, slot, parameter.name));
+  if (asked && shape.size == sizeof(Extent))
+    storeAs(slot, *asked);
+
   else if (shape.kind == Shape::Pointer && shape.space == Space::Shared)
     storeAs(slot, data.memory.allocate(parameter.name, Space::Shared,
                                        Bytes(options.dynamicSharedBytes), shape.element->size));

@@ -80,7 +80,9 @@ Expected<FunctionDecl *> choose(ArrayRef<FunctionDecl *> kernels, StringRef want
   if (wanted.empty())
     // A coarsened twin runs only if it is asked for.
     found = llvm::filter_to_vector(kernels, [](FunctionDecl *kernel) {
-      return kernel->param_empty() || kernel->parameters().back()->getName() != "kerf_grid";
+      return llvm::none_of(kernel->parameters(), [](const clang::ParmVarDecl *parameter) {
+        return parameter->getName() == "kerf_grid";
+      });
     });
   else if (found.empty())
     found = named([&](StringRef name) { return wordsOf(name) == wordsOf(wanted); });

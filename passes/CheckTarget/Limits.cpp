@@ -15,7 +15,7 @@ struct SlotLimit {
 };
 
 constexpr SlotLimit slotLimits[] = {
-    {ArgumentTable::Buffer, "buffer", 31, "gather small parameters into one struct"},
+    {ArgumentTable::Buffer, "buffer", metalBuffers, "gather small parameters into one struct"},
     {ArgumentTable::Texture, "texture", 128, "use a texture array"},
     {ArgumentTable::Sampler, "sampler", 16, "let textures share a sampler"},
     {ArgumentTable::Threadgroup, "threadgroup", 31, "let arrays share a threadgroup buffer"},

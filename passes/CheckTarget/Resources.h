@@ -11,6 +11,9 @@ namespace kerf {
 inline size_t positionOf(ParamOp param) {
   return std::distance(param->getBlock()->begin(), param->getIterator());
 }
+/// How many buffer indices Metal has.
+constexpr unsigned metalBuffers = 31;
+bool takesBufferIndex(ParamOp param);
 /// The lowest buffer index that no parameter of `kernel` has.
 int64_t lowestFreeBuffer(FuncOp kernel);
 

@@ -15,8 +15,12 @@ static constexpr unsigned deepestLoad = 2;
 
 Batch::Batch(Scaffold &builder, Value grid, const mlir::SymbolTable &symbols)
     : builder(builder), symbols(symbols) {
-  batch = builder.variable(
-      "batch", builder.call("kerf_first_batch", builder.load(grid), builder.named("auto")));
+  SmallVector<Value> operands{builder.load(grid)};
+  if (targetOf(builder.kernel->getParentOfType<ModuleOp>()).isMSL())
+    for (IndexKind kind : {IndexKind::Block, IndexKind::GridDim})
+      operands.push_back(IndexOp::create(builder, builder.location(), kind, 0));
+  batch =
+      builder.variable("batch", builder.call("kerf_first_batch", operands, builder.named("auto")));
   // Each loop has its own counter, in place of this one.
   offset = builder.variable("k", builder.number(0));
   auto declare = [&](StringRef name, StringRef helper, mlir::ValueRange arguments) {

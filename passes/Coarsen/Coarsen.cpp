@@ -1,5 +1,6 @@
 // kerf-coarsen: decides which kernels get a twin, and says why the others do not.
 
+#include "../CheckTarget/Resources.h"
 #include "../CombineAtomics/EarlierRepairs.h"
 #include "Twin.h"
 #include "kerf/Dialect/Diagnostics.h"
@@ -33,7 +34,9 @@ static StringRef barToTwin(const Plan &plan, const mlir::SymbolTable &symbols) {
     function.walk([&](OpaqueOp) { opaque = true; });
   if (opaque)
     return "part of it was not analysed";
-  if (!canGatherBlock(kernel, plan.accesses))
+  if (kernel->hasAttr(marks::specialization))
+    return "it is an explicit specialisation";
+  if (!canGatherBlock(kernel, plan.accesses, /*coarse=*/true))
     return "some threads may leave before a barrier or a warp function";
 
   SmallVector<IndexUse> uses;
@@ -48,6 +51,17 @@ static StringRef barToTwin(const Plan &plan, const mlir::SymbolTable &symbols) {
       llvm::any_of(kernel.getParams(),
                    [&](ParamOp param) { return numbersLanes(param.getIndex()); }))
     return "it reads its position in a SIMD-group";
+  auto module = kernel->getParentOfType<ModuleOp>();
+  if (!targetOf(module).isMSL())
+    return {};
+  size_t buffers = addedParams(module).size();
+  for (ParamOp param : kernel.getParams()) {
+    if (param.getForeignAttribute() && !param.getBinding() && !param->use_empty())
+      return "a parameter may depend on the launch in a way that kerf does not model";
+    buffers += takesBufferIndex(param) ? 1 : 0;
+  }
+  if (buffers > metalBuffers)
+    return "no buffer index is free for the size of the grid";
   return {};
 }
 
@@ -111,8 +125,7 @@ public:
 
 private:
   StringRef bar(ArrayRef<Plan> plans) {
-    if (targetOf(module).isMSL())
-      return "only CUDA output has twins";
+
     if (twinned.contains(FuncOp(plans.front().kernel).getSourceName()))
       return "it has one already";
     if (!isTranslation(module) &&
@@ -130,13 +143,17 @@ private:
   StringRef coarsen(ArrayRef<FuncOp> kernels, std::vector<Plan> &plans) {
     FuncOp first = kernels.front();
     std::string symbol = first.getSymName().str();
-    bool isInstance = first.getPattern() && !sharesText(first);
-    StringRef stem = isInstance ? first.getHostName().value_or(symbol) : first.getSourceName();
-    std::string identifier(stem);
+    // A translation names its kernels as the host knows them.
+    StringRef stem =
+        isTranslation(module) ? first.getHostName().value_or(symbol) : first.getSourceName();
+    std::string identifier(stem.substr(stem.rfind(':') + 1));
     std::replace_if(
         identifier.begin(), identifier.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
     StringRef name = patcher.nameFor("twin " + symbol, first, identifier + "_coarse");
-    StringRef launcher = patcher.nameFor("launcher " + symbol, first, identifier + "_launch");
+    // MSL has no host code, so there the bindings choose between the two.
+    StringRef launcher = targetOf(module).isMSL()
+                             ? ""
+                             : patcher.nameFor("launcher " + symbol, first, identifier + "_launch");
 
     unsigned size = 0;
     SmallVector<std::string> outlines;
@@ -151,12 +168,13 @@ private:
     }
     for (FuncOp kernel : kernels)
       for (LaunchOp launch : finder.launchesOf(kernel))
-        if (launch.getArguments().size() == kernel.getParams().size())
+        if (!launcher.empty() && launch.getArguments().size() == kernel.getParams().size())
           launch.setLauncher(launcher);
     reporter.report(first, Diag::Pass,
                     "'" + first.getSourceName() + "' gets a coarsened twin that takes " +
                         Twine(size) + (size == 1 ? " block" : " blocks") +
-                        " at a time; launch it with '" + launcher + "'");
+                        " at a time; launch it with " +
+                        (launcher.empty() ? Twine("the host bindings") : "'" + launcher + "'"));
     return {};
   }
 

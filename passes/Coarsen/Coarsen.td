@@ -3,7 +3,7 @@ include "mlir/Pass/PassBase.td"
 def Coarsen : Pass<"kerf-coarsen", "::mlir::ModuleOp"> {
   let summary = "Adds a twin of each contended kernel, in which a few blocks do the work of all";
   let description = [{
-    The twin of a kernel `k` is `k_coarse`. Its last parameter is the grid that the caller asked
+    The twin of a kernel `k` is `k_coarse`. Its parameter `kerf_grid` is the grid that the caller asked
     for, and it is right on any real one-dimensional grid. Its blocks walk over that grid, keep their
     partial results throughout, and commit once. They take the blocks in batches, and issue a
     batch's loads before they use the first.
@@ -18,7 +18,7 @@ def Coarsen : Pass<"kerf-coarsen", "::mlir::ModuleOp"> {
     ```
 
     The file's launches of `k` are sent through `k_launch`, which picks between the two. The kernel
-    itself is left for `kerf-combine-atomics`. Only CUDA output gets twins.
+    itself is left for `kerf-combine-atomics`. MSL has no launches, so there the host chooses.
   }];
   let options = [
     Option<"tuneAtomics", "tune-atomics", "bool", "false",

@@ -1,4 +1,5 @@
 #include "Twin.h"
+#include "../CheckTarget/Resources.h"
 #include "../CombineAtomics/Exits.h"
 #include "../CombineAtomics/Lookahead.h"
 #include "Batch.h"
@@ -10,7 +11,7 @@ using namespace kerf;
 bool kerf::differsInTwin(FuncOp kernel, IndexKind kind) {
   using enum IndexKind;
   // In MSL the size of the grid is an argument, and the shape of a group at its edge follows.
-  if (hasRaggedEdge(kernel))
+  if (hasRaggedEdge(kernel, /*coarse=*/true))
     return !llvm::is_contained({Thread, BlockDim, GridSize, WarpSize}, kind);
   return llvm::is_contained({Block, GridDim, GridPosition, GridSize}, kind);
 }
@@ -144,6 +145,51 @@ static void transfer(Plan &plan, FuncOp twin) {
   plan.kernel = twin;
 }
 
+SmallVector<StringRef, 2> kerf::addedParams(ModuleOp module) {
+  // In CUDA every kernel from MSL gets `kerf_threads`, later.
+  if (sourceLanguage(module) == Language::MSL && targetOf(module).isMSL())
+    return {"kerf_threads", "kerf_grid"};
+  return {"kerf_grid"};
+}
+
+/// Adds a parameter with the three extents of the launch that the caller asked for.
+static ParamOp addExtents(Scaffold &builder, StringRef name) {
+  FuncOp twin = builder.kernel;
+  mlir::MLIRContext *context = builder.getContext();
+  bool isMSL = targetOf(twin->getParentOfType<ModuleOp>()).isMSL();
+  // An explicit instantiation names the type without the parameter.
+  Type triple = sharesText(twin) && !isMSL ? Type(ForeignType::get(context, "dim3", 12, 4))
+                                           : VecType::get(context, uintType(context), 3, !isMSL);
+  auto param = ParamOp::create(
+      builder, builder.location(),
+      RefType::get(triple, isMSL ? Space::Constant : privateSpace(twin), /*isConst=*/isMSL), name);
+  if (isMSL) {
+    param.setReference(true);
+    param.setBinding(lowestFreeBuffer(twin));
+  }
+  return param;
+}
+
+/// Metal's own size of the grid is that of the real launch.
+static void readGridSizeFrom(ParamOp threads) {
+  threads->getParentOp()->walk([&](IndexOp op) {
+    if (op.getKind() != IndexKind::GridSize)
+      return;
+    OpBuilder builder(op);
+    Value extent =
+        SwizzleOp::create(builder, op.getLoc(), threads, static_cast<int32_t>(*op.getAxis()));
+    replaceTree(op, LoadOp::create(builder, op.getLoc(), extent));
+  });
+}
+
+/// The name by which the host finds the twin `name` of `kernel`.
+static std::string hostNameOf(FuncOp kernel, StringRef name) {
+  StringRef host = *kernel.getHostName();
+  if (!isTranslation(kernel->getParentOfType<ModuleOp>()))
+    return (host + name.substr(name.rfind("_coarse"))).str();
+  return (host.take_front(host.rfind(':') + 1) + name).str();
+}
+
 unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &patcher,
                        mlir::SymbolTable &symbols) {
   FuncOp kernel = plan.kernel;
@@ -153,22 +199,20 @@ unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &
   transfer(plan, twin);
   Scaffold builder(twin);
   twin->setAttr("kerf.twin_of", mlir::FlatSymbolRefAttr::get(kernel));
-  twin->setAttr("kerf.launcher", builder.getStringAttr(launcher));
+  if (!launcher.empty())
+    twin->setAttr("kerf.launcher", builder.getStringAttr(launcher));
   twin.removeGridAttr();
   twin.removeVerdictAttr();
   if (twin.getHostName())
-    twin.setHostName(name);
+    twin.setHostName(hostNameOf(kernel, name));
 
   mlir::Block *top = twin.getBody();
   builder.setInsertionPoint(top, twin.getFirstStatement());
   localiseParams(builder);
   builder.setInsertionPoint(top, twin.getFirstStatement());
-  // An explicit instantiation names the type without the parameter.
-  Type triple = sharesText(twin)
-                    ? Type(ForeignType::get(builder.getContext(), "dim3", 12, 4))
-                    : VecType::get(builder.getContext(), uintType(builder.getContext()), 3, true);
-  auto grid = ParamOp::create(builder, builder.location(), RefType::get(triple, privateSpace(twin)),
-                              "kerf_grid");
+  ParamOp grid;
+  for (StringRef added : addedParams(twin->getParentOfType<ModuleOp>()))
+    grid = addExtents(builder, added);
 
   // Patches come first, since removing returns may erase unreachable ops that they name.
   Rewrite rewrite(plan, symbols);
@@ -176,11 +220,16 @@ unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &
   Batch batch(builder, grid, symbols);
   patcher.apply(rewrite.patches());
   removeReturns(twin, batch.grid());
-  if (hasRaggedEdge(twin))
+  if (hasRaggedEdge(twin, /*coarse=*/true))
     guardRaggedEdge(twin, batch.grid());
 
   SmallVector<IndexUse> uses;
   findIndexUses(twin, symbols, uses);
+  // What stands before the body is about the real launch.
+  llvm::erase_if(uses, [&](IndexUse use) {
+    return use.path.empty() && use.op->getBlock() == top && use.op->isBeforeInBlock(batch.grid());
+  });
+
   patcher.apply(llvm::map_to_vector(uses, [&](const IndexUse &use) {
     bool isSize =
         llvm::is_contained({IndexKind::GridDim, IndexKind::GridSize}, IndexOp(use.op).getKind());
@@ -192,6 +241,9 @@ unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &
                    replaceIndex(cast<IndexOp>(op), variables.front());
                  }};
   }));
+
+  if (ParamOp threads = paramNamed(twin, "kerf_threads"))
+    readGridSizeFrom(threads);
 
   unsigned size = batch.buildWalk(plan, rewrite);
   builder.setInsertionPointToEnd(top);

@@ -19,8 +19,11 @@ bool differsInTwin(FuncOp kernel, IndexKind kind);
 bool findIndexUses(FuncOp kernel, const mlir::SymbolTable &symbols,
                    SmallVectorImpl<IndexUse> &uses);
 
-/// Adds a twin of the plan's kernel, and leaves it in `plan.kernel`. Returns how many blocks make a
-/// batch.
+/// The parameters that a twin has beyond its kernel's. The last is the grid.
+SmallVector<StringRef, 2> addedParams(ModuleOp module);
+
+/// Adds a twin of the plan's kernel, and leaves it in `plan.kernel`. `launcher` may be empty.
+/// Returns how many blocks make a batch.
 unsigned addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &patcher,
                  mlir::SymbolTable &symbols);
 

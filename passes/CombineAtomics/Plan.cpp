@@ -26,20 +26,16 @@ bool kerf::sharesText(FuncOp function) {
   return function.getPattern() && !isTranslation(moduleOf(function));
 }
 
-bool kerf::isTwin(FuncOp kernel) {
-  return llvm::any_of(kernel.getParams(),
-                      [](ParamOp param) { return param.getName() == "kerf_grid"; });
+bool kerf::hasRaggedEdge(FuncOp kernel, bool coarse) {
+  ModuleOp module = moduleOf(kernel);
+  return sourceLanguage(module) == Language::MSL && (coarse || targetOf(module).isCUDA());
 }
 
-bool kerf::hasRaggedEdge(FuncOp kernel) {
-  return isTranslation(moduleOf(kernel)) && targetOf(moduleOf(kernel)).isCUDA();
-}
-
-bool kerf::canGatherBlock(FuncOp kernel, const KernelAccesses &accesses) {
+bool kerf::canGatherBlock(FuncOp kernel, const KernelAccesses &accesses, bool coarse) {
   // The author's barriers and warp functions excuse a thread that has left, but not one that waits.
   bool synchronises = accesses.hasBarriers || accesses.hasWarpOperations;
   return !accesses.hasUnanalysedParts && !accesses.hasDivergentSync &&
-         !(synchronises && hasRaggedEdge(kernel)) && canRemoveReturns(kernel);
+         !(synchronises && hasRaggedEdge(kernel, coarse)) && canRemoveReturns(kernel);
 }
 
 /// The bytes of static shared memory that can be added without making any launch fail.
@@ -120,7 +116,7 @@ public:
   Planner(Plan &plan, const mlir::SymbolTable &symbols, PlanOptions options, Reach reach)
       : plan(plan), accesses(plan.accesses), symbols(symbols), options(options), reach(reach),
         company(accesses), isMSL(targetOf(moduleOf(plan.kernel)).isMSL()),
-        gathers(canGatherBlock(plan.kernel, accesses)),
+        gathers(canGatherBlock(plan.kernel, accesses, options.coarse)),
         spare(spareSharedBytes(plan.kernel, accesses, symbols)) {}
 
   void run() {
@@ -196,6 +192,8 @@ private:
   StringRef barToBlock() const {
     if (!gathers)
       return "some threads may leave before a barrier or a warp function";
+    if (isMSL && plan.kernel->hasAttr(marks::specialization))
+      return "an explicit specialisation can take no more parameters";
     return spare < scratchBytes + leastTableBytes ? "no shared memory can be added" : "";
   }
 
@@ -398,7 +396,7 @@ private:
       bytes = llvm::bit_floor(std::min(bytes, most));
       uint64_t whole = std::min(holder.repeated ? 2 * lastingTableBytes : briefTableBytes, most);
       if (end && *end > 0 && static_cast<uint64_t>(*end) <= whole) {
-        if (options.coarse)
+        if (options.coarse && !isMSL)
           holder.copies = std::clamp<uint64_t>(llvm::bit_floor(bytes / *end), 1, 32);
         bytes = *end;
       }
@@ -455,7 +453,8 @@ SmallVector<SmallVector<FuncOp, 1>> kerf::kernelsByText(ModuleOp module) {
   llvm::DenseMap<uint64_t, size_t> byPattern;
   for (FuncOp kernel : kernelsOf(module)) {
     size_t index = groups.size();
-    if (sharesText(kernel))
+    // A twin has the pattern of its kernel, but a text of its own.
+    if (sharesText(kernel) && !isTwin(kernel))
       index = byPattern.try_emplace(*kernel.getPattern(), index).first->second;
     (index == groups.size() ? groups.emplace_back() : groups[index]).push_back(kernel);
   }

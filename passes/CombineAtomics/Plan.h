@@ -83,12 +83,11 @@ SmallVector<SmallVector<FuncOp, 1>> kernelsByText(ModuleOp module);
 std::vector<Plan> planCombining(ArrayRef<FuncOp> kernels, const AccessFinder &finder,
                                 const mlir::SymbolTable &symbols, PlanOptions options);
 
-/// Whether kerf-coarsen made the kernel, in this run or an earlier one.
-bool isTwin(FuncOp kernel);
-/// Whether the kernel is MSL that becomes CUDA, where threads beyond the dispatch must stay idle.
-bool hasRaggedEdge(FuncOp kernel);
+/// Whether the kernel is MSL that runs in whole blocks, as CUDA or as a twin (`coarse`), so that
+/// threads beyond the dispatch must stay idle.
+bool hasRaggedEdge(FuncOp kernel, bool coarse);
 /// Whether threads that now leave early may instead wait at a barrier at the end.
-bool canGatherBlock(FuncOp kernel, const KernelAccesses &accesses);
+bool canGatherBlock(FuncOp kernel, const KernelAccesses &accesses, bool coarse);
 /// Whether the function is an instance of a template whose text is kept.
 bool sharesText(FuncOp function);
 

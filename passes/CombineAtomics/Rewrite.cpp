@@ -307,7 +307,7 @@ void kerf::combineInPlace(Plan &plan, Patcher &patcher, const mlir::SymbolTable 
 
   if (plan.needsWholeBlock()) {
     removeReturns(kernel, prologue);
-    if (hasRaggedEdge(kernel))
+    if (hasRaggedEdge(kernel, /*coarse=*/false))
       guardRaggedEdge(kernel, prologue);
   }
   if (hasSlots) {

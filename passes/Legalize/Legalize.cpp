@@ -30,8 +30,11 @@ struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
       keepRemainders(program);
       foldGridIndices(program);
       passLanesToShuffles(program);
-      addVoteCounters(program);
+
       bindValueParams(program);
+    }
+    addVoteCounters(program);
+    if (translating) {
       hoistSharedVariables(program);
       avoidComponentReferences(program);
     }
@@ -43,8 +46,11 @@ struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
 
 struct LegalizeCUDA : impl::LegalizeCUDABase<LegalizeCUDA> {
   void runOnOperation() override {
+    bool translating = isTranslation(getOperation());
+    if (translating)
+      dropTwins(getOperation());
     Program program(getOperation());
-    if (isTranslation(getOperation())) {
+    if (translating) {
       localizeConstants(program);
       dropForeignParams(program);
       reportUntranslatable(program);

@@ -55,6 +55,7 @@ OpBuilder atStart(FuncOp function);
 void replaceUses(Value variable, llvm::function_ref<Value(OpBuilder &, Location)> build);
 
 // Both languages.
+/// Removes the twins of an earlier run, which suit only the launches of their own language.
 void dropTwins(ModuleOp module);
 void reportUntranslatable(Program &program);
 void keepLayouts(Program &program);

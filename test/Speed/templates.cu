@@ -4,7 +4,8 @@
 // RUN: %{run} '--kernel=tally<int>' --only=cuda
 // RUN: %{run} '--kernel=tally<double>' --only=cuda
 // RUN: kerf %s | FileCheck %s
-// CHECK: {{^ *}}auto total_part = kerf_begin<T>(kerf_sum());
+// Both the kernel and its twin are combined.
+// CHECK-COUNT-2: {{^ *}}auto total_part = kerf_begin<T>(kerf_sum());
 
 template <typename T> __global__ void tally(const T *x, const int *key, T *total, T *bins, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -95,7 +95,7 @@ def normalized(results: Results, check: Check) -> Results:
 
 def kernels_to_run(text: str, kernel: str | None) -> list[str | None]:
     """The kernel, and its coarsened twin if the output has one."""
-    twins = re.findall(r"(\w+)_coarse\s*\([^{};]*\bkerf_grid\s*\)", text)
+    twins = re.findall(r"(\w+)_coarse\s*\([^{};]*\bkerf_grid\b", text)
     if kernel is None:
         return [None, *(f"{name}_coarse" for name in twins[:1])]
     base, bracket, rest = kernel.partition("<")

@@ -20,6 +20,10 @@ bool isTranslation(ModuleOp module);
 Space privateSpace(Operation *within);
 
 SmallVector<FuncOp> kernelsOf(ModuleOp module);
+/// The parameter of this name, or null.
+ParamOp paramNamed(FuncOp function, StringRef name);
+/// Whether kerf-coarsen made the kernel, in this run or an earlier one.
+bool isTwin(FuncOp kernel);
 /// The declaration that a symbol names. The module keeps no index, so a pass that looks up many
 /// should pass its own `mlir::SymbolTable`.
 FuncOp calleeOf(CallOp call, const mlir::SymbolTable *symbols = nullptr);

@@ -39,8 +39,10 @@ struct Signature {
   /// Between the parentheses, and each parameter there.
   Span list;
   std::vector<Span> params;
-  /// `__host__`, which a copy for the device does without.
-  Span hostAttribute;
+  /// What a copy does without: `__host__`, and the `template <>` and `<T>` of a specialisation.
+  std::vector<Span> notCopied;
+  /// The argument of MSL's `host_name`, with its parentheses.
+  Span hostName;
   /// The macro use that hides any of the above.
   Span macroUse;
 };

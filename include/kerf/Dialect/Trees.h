@@ -28,6 +28,8 @@ constexpr llvm::StringLiteral longLong = "kerf.long_long";
 /// The function was a constructor; the kernel was `extern "C"`.
 constexpr llvm::StringLiteral constructor = "kerf.constructor";
 constexpr llvm::StringLiteral externC = "kerf.extern_c";
+/// The function is an explicit specialisation, so its template dictates its parameters.
+constexpr llvm::StringLiteral specialization = "kerf.specialization";
 /// On a field: the alignment that puts it at its offset, if that is more than its type has.
 constexpr llvm::StringLiteral alignment = "kerf.alignment";
 /// Code that was not imported, such as the host's, also names this function, field or global.

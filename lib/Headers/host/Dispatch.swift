@@ -50,6 +50,8 @@ extension KerfNamespace {
     }
     let library: MTLLibrary
     let queue: MTLCommandQueue
+    /// How many threads a coarsened twin gets. Any number is right, and the best fills the GPU.
+    var residentThreads = 1 << 18
     private var pipelines: [Key: MTLComputePipelineState] = [:]
 
     init(library: MTLLibrary, queue: MTLCommandQueue?) throws {
@@ -95,6 +97,7 @@ extension KerfNamespace {
     private var resources: [ObjectIdentifier: MTLResource] = [:]
     private var constants: [Constant]?
     private var threadgroupBytes = 0
+    private var twin: (pipeline: MTLComputePipelineState, groups: MTLSize)?
     private var device: MTLDevice { session.library.device }
 
     init(_ session: Session, _ name: String, _ launch: Launch<Unit>) {
@@ -107,11 +110,8 @@ extension KerfNamespace {
     func require(grid: [Int], atMost mostGrid: [Int], group: [Int], atMost mostGroup: [Int])
       throws
     {
-      var groups = try axes(launch.size, least: 0)
       let threads = try axes(launch.group, least: 1)
-      if launch.countsThreads {
-        groups = zip(groups, threads).map { $0 / $1 + ($0 % $1 == 0 ? 0 : 1) }
-      }
+      let groups = try threadgroups()
       if groups.contains(0) { return }
       try hold("grid", groups, exactly: grid, atMost: mostGrid)
       try hold("threadgroup", threads, exactly: group, atMost: mostGroup)
@@ -172,18 +172,27 @@ extension KerfNamespace {
       }
     }
 
+    /// Once all is bound, sends a launch that is larger than the GPU holds to the kernel's
+    /// coarsened twin, if the device can run that.
+    func prefer(twin name: String, gridAt: Int, threadsAt: Int? = nil) throws {
+      let (size, grid) = (try axes(launch.size, least: 0), try threadgroups())
+      let resident = try axes(launch.group, least: 1).reduce(session.residentThreads, /)
+      guard resident > 0, size.allSatisfy({ $0 <= Int32.max }),
+        grid.map({ Double($0) }).reduce(1, *) > Double(resident),
+        let pipeline = try? checkedPipeline(name)
+      else { return }
+      func bind(_ extents: [Int], at index: Int) throws {
+        let words = extents.map { UInt32($0) }
+        try self.bind(value: SIMD4<UInt32>(words[0], words[1], words[2], 0), at: index)
+      }
+      if let index = threadsAt { try bind(size, at: index) }
+      try bind(grid, at: gridAt)
+      twin = (pipeline, MTLSize(width: resident, height: 1, depth: 1))
+    }
+
     func run() throws {
-      let threads = try axes(launch.group, least: 1)
-      if try axes(launch.size, least: 0).contains(0) { return }
-      let pipeline = try session.pipeline(name, constants)
-      let most = pipeline.maxTotalThreadsPerThreadgroup
-      guard threads.allSatisfy({ $0 <= most }), threads.reduce(1, *) <= most else {
-        throw failure("a threadgroup can have at most \(most) threads")
-      }
-      let shared = pipeline.staticThreadgroupMemoryLength + threadgroupBytes
-      guard shared <= device.maxThreadgroupMemoryLength else {
-        throw failure("the device cannot give it \(shared) bytes of threadgroup memory")
-      }
+      if try threadgroups().contains(0) { return }
+      let pipeline = try twin?.pipeline ?? checkedPipeline(name)
       let total = resources.values.reduce(UInt64(0)) { $0 + UInt64($1.allocatedSize) }
       guard total <= device.recommendedMaxWorkingSetSize else {
         throw failure("its resources take \(total) bytes, but the device's working set is "
@@ -194,7 +203,9 @@ extension KerfNamespace {
       else { throw failure("the device gave no command encoder") }
       encoder.setComputePipelineState(pipeline)
       for step in steps { step(encoder) }
-      if launch.countsThreads {
+      if let groups = twin?.groups {
+        encoder.dispatchThreadgroups(groups, threadsPerThreadgroup: launch.group)
+      } else if launch.countsThreads {
         encoder.dispatchThreads(launch.size, threadsPerThreadgroup: launch.group)
       } else {
         encoder.dispatchThreadgroups(launch.size, threadsPerThreadgroup: launch.group)
@@ -203,6 +214,24 @@ extension KerfNamespace {
       if launch.commandBuffer == nil { try KerfNamespace.finish(commands) }
     }
 
+    private func threadgroups() throws -> [Int] {
+      let (threads, size) = (try axes(launch.group, least: 1), try axes(launch.size, least: 0))
+      if !launch.countsThreads { return size }
+      return zip(size, threads).map { $0 / $1 + ($0 % $1 == 0 ? 0 : 1) }
+    }
+    private func checkedPipeline(_ name: String) throws -> MTLComputePipelineState {
+      let threads = try axes(launch.group, least: 1)
+      let pipeline = try session.pipeline(name, constants)
+      let most = pipeline.maxTotalThreadsPerThreadgroup
+      guard threads.allSatisfy({ $0 <= most }), threads.reduce(1, *) <= most else {
+        throw failure("a threadgroup can have at most \(most) threads")
+      }
+      let shared = pipeline.staticThreadgroupMemoryLength + threadgroupBytes
+      guard shared <= device.maxThreadgroupMemoryLength else {
+        throw failure("the device cannot give it \(shared) bytes of threadgroup memory")
+      }
+      return pipeline
+    }
     private func bind(_ buffer: MTLBuffer, offset: Int, at index: Int) {
       resources[ObjectIdentifier(buffer)] = buffer
       steps.append { $0.setBuffer(buffer, offset: offset, index: index) }

@@ -47,6 +47,10 @@ static void fromMSL(void) {
   assert(KerfShapes_total(&kernels, single, copy, sum, NULL) && *(int *)sum.contents == 5);
 
   mockKernel = NULL;
+  kernels.kerfSession.residentThreads = 100;
+  for (size_t threads = 96; threads < 98; ++threads)
+    assert(KerfShapes_total(&kernels, (KerfThreads){{threads, 1, 1}, {32, 1, 1}, nil}, copy, sum, NULL));
+  assert(((uint32_t *)mockBound[4])[0] == 97 && ((uint32_t *)mockBound[5])[0] == 4);
   KerfShapes_Settings settings = {.origin = {1, 2, 3}, .steps = {4, 5, 6}};
   settings.turn.columns[2].y = 8;
   float gain = 2;

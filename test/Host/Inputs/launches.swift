@@ -38,6 +38,9 @@ func fromMSL(_ device: Mock) throws {
   assert(sum[0] == 5 && cube.nested == nested)
 
   Mock.kernel = {}
+  kernels.kerfSession.residentThreads = 100
+  for threads in [96, 97] { try kernels.total(.init(threads, group: [32]), cube: cube, sum: sum) }
+  assert(bound(4, UInt32.self)[0] == 97 && bound(5, UInt32.self)[0] == 4)
   var settings = K.Settings()
   settings.origin = .init(x: 1, y: 2, z: 3)
   settings.steps = [4, 5, 6]

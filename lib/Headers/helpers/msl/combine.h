@@ -188,10 +188,11 @@ void kerf_request_slots(thread kerf_slots<T> &slots, Pointer counter, U count) {
 }
 
 /// The whole threadgroup calls this.
-template <typename T> void kerf_reserve_slots(kerf_slots<T> slots) {
+template <typename T> void kerf_reserve_slots(thread kerf_slots<T> &slots) {
   if (kerf_join_block(slots.requested, slots.next, slots.index))
     *slots.next = kerf_sum::apply(slots.requested.place, *slots.next);
   threadgroup_barrier(mem_flags::mem_threadgroup);
+  slots.requested.place = nullptr;
 }
 
 template <typename T, typename Pointer, typename U>
