@@ -1,5 +1,6 @@
 #include "Feasibility.h"
 #include "mlir/Analysis/Presburger/IntegerRelation.h"
+#include "mlir/Analysis/Presburger/Simplex.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include <bit>
@@ -12,6 +13,8 @@ using llvm::DynamicAPInt;
 namespace {
 
 constexpr unsigned maxDecisions = 400;
+/// The search for an integer solution takes time that is exponential in their number.
+constexpr unsigned maxSearchedVariables = 8;
 
 /// Comparisons that are free of choices, and whether each holds.
 using Assumptions = llvm::MapVector<Term, bool>;
@@ -30,7 +33,8 @@ public:
 
   ArrayRef<Term> unknowns() const { return variables.getArrayRef(); }
 
-  bool isSatisfiable() const {
+  /// Whether it has a solution in integers; nothing if that would take too long to find out.
+  std::optional<bool> isSatisfiable() const {
     namespace presburger = mlir::presburger;
     presburger::IntegerPolyhedron system(
         presburger::PresburgerSpace::getSetSpace(variables.size()));
@@ -41,6 +45,11 @@ public:
       coefficients.push_back(row.lookup(nullptr));
       system.addInequality(coefficients);
     }
+    presburger::Simplex simplex(system);
+    if (simplex.isEmpty() || simplex.getSamplePointIfIntegral())
+      return !simplex.isEmpty();
+    if (variables.size() > maxSearchedVariables)
+      return std::nullopt;
     return !system.isIntegerEmpty();
   }
 
@@ -105,12 +114,12 @@ private:
 
 class Search {
 public:
-  Search(Term goal, Terms &terms, const TermFacts &facts)
-      : goal(goal), terms(terms), facts(facts) {}
+  Search(Term goal, Terms &terms, const TermFacts &facts, int64_t &stepsLeft)
+      : goal(goal), terms(terms), facts(facts), stepsLeft(stepsLeft) {}
 
   Feasibility run() {
     explore();
-    if (decisions > maxDecisions && best.answer == Feasibility::Never)
+    if (isCutShort && best.answer == Feasibility::Never)
       best.answer = Feasibility::Undecided;
     return best;
   }
@@ -193,18 +202,25 @@ private:
   }
 
   void explore() {
-    if (++decisions > maxDecisions || best.answer == Feasibility::Possible)
+    isCutShort = ++decisions > maxDecisions || stepsLeft <= 0;
+    if (isCutShort || best.answer == Feasibility::Possible)
       return;
     resolved.clear();
     Term outcome = resolve(goal);
+    stepsLeft -= resolved.size();
     if (outcome && !outcome->number)
       return;
     LinearSystem system(assumptions, facts);
     Feasibility::Answer answer =
         isExact(system) && !passesEnumerators() ? Feasibility::Possible : Feasibility::Perhaps;
-    if (answer <= best.answer || !system.isSatisfiable())
+    if (answer <= best.answer)
+      return;
+    stepsLeft -= static_cast<int64_t>(assumptions.size() * system.unknowns().size());
+    std::optional<bool> satisfiable = system.isSatisfiable();
+    if (satisfiable == false)
       return;
     if (outcome) {
+      answer = satisfiable ? answer : Feasibility::Perhaps;
       best = {answer,
               llvm::any_of(assumptions, [&](auto entry) { return isUniform(entry.first); })};
       return;
@@ -220,15 +236,18 @@ private:
   Term goal;
   Terms &terms;
   const TermFacts &facts;
+  int64_t &stepsLeft;
   Assumptions assumptions;
   llvm::DenseMap<Term, Term> resolved;
   Term open = nullptr;
   unsigned decisions = 0;
+  bool isCutShort = false;
   Feasibility best;
 };
 
 } // namespace
 
-Feasibility kerf::feasibilityOf(Term condition, Terms &terms, const TermFacts &facts) {
-  return Search(condition, terms, facts).run();
+Feasibility kerf::feasibilityOf(Term condition, Terms &terms, const TermFacts &facts,
+                                int64_t &stepsLeft) {
+  return Search(condition, terms, facts, stepsLeft).run();
 }

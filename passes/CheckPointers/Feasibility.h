@@ -31,7 +31,8 @@ struct TermFacts {
   llvm::DenseSet<Term> enumeratorTests;
 };
 
-Feasibility feasibilityOf(Term condition, Terms &terms, const TermFacts &facts);
+/// Each term that is resolved, and each entry of a linear system, takes one from `stepsLeft`.
+Feasibility feasibilityOf(Term condition, Terms &terms, const TermFacts &facts, int64_t &stepsLeft);
 
 } // namespace kerf
 

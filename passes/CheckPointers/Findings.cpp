@@ -5,9 +5,6 @@
 using namespace kerf;
 using enum TermKind;
 
-/// The most searches for one kernel.
-static constexpr unsigned maxQuestions = 2000;
-
 static std::string nameOf(Operation *declaration) {
   return isVariable(declaration) ? "'" + variableName(declaration).str() + "'" : "a temporary";
 }
@@ -17,9 +14,8 @@ Term PointerFindings::whenRootIs(Term address, Term root) {
 }
 
 Feasibility PointerFindings::canHappen(Term condition) {
-  if (++questions > maxQuestions)
-    return {Feasibility::Undecided};
-  return feasibilityOf(terms.both(condition, memory.state.path), terms, facts);
+
+  return feasibilityOf(terms.both(condition, memory.state.path), terms, facts, stepsLeft);
 }
 
 bool PointerFindings::isSettled(Diag diag, Operation *subject) {

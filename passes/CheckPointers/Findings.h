@@ -52,7 +52,8 @@ private:
   Reporter &reporter;
   /// One finding of each kind for each declaration or null.
   llvm::MapVector<std::pair<unsigned, Operation *>, Finding> findings;
-  unsigned questions = 0;
+  /// The budget of one kernel's questions.
+  int64_t stepsLeft = 5'000'000;
 };
 
 } // namespace kerf
