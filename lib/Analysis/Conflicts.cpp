@@ -154,7 +154,9 @@ void Judge::judgePair(const Event &first, const Event &second, unsigned pairings
     return;
   if (blamed.contains(first.op))
     return conclude(Standing::Reported);
-  if (auto witness = witnesses.findRace(first, second, {pairings, storesValues(first, second)})) {
+  WitnessQuery query{
+      .pairings = pairings, .unequalValues = storesValues(first, second), .beyondDoubt = true};
+  if (auto witness = witnesses.findRace(first, second, query)) {
     reportRace(first, second, *witness);
     return conclude(Standing::Reported);
   }

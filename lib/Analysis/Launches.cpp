@@ -92,6 +92,7 @@ static Launch withAssumptions(Launch launch, IndexUses &uses) {
   launch.assumesSingleBlock = gridAssumed && volume(launch.grid) == 1;
   launch.readsOnlyLane =
       uses.reads({Lane}, 0) && !uses.reads({Thread, GridPosition, FlatThread, Warp, WarpCount}, 0);
+  launch.presumesWarpCount = uses.reads({Warp}, 0) && !launch.readsBlockDim[0];
   return launch;
 }
 

@@ -31,6 +31,8 @@ struct Launch {
   std::array<bool, 3> readsThread{}, readsBlockDim{};
   /// It tells the threads of a block apart only by their lanes.
   bool readsOnlyLane = false;
+  /// It deals out work by the index of the SIMD-group, and never asks how many there are.
+  bool presumesWarpCount = false;
 };
 
 /// The launches under which `kernel` must be free of races.

@@ -7,7 +7,7 @@ using namespace kerf::races;
 
 /// A smaller stride between blocks, between rounds or between two stores is not taken for a tile.
 static constexpr int64_t leastTile = 2, leastRoundTile = 8, leastGapTile = 16;
-static constexpr int64_t fewThreads = 4;
+static constexpr int64_t fewThreads = 4, widerStride = 16;
 
 Scenarios::Scenarios(Model &model) : model(model), terms(model.terms), tiles(model.buffers.size()) {
   findTiles();
@@ -254,23 +254,111 @@ void Scenarios::meet(Scenario &scenario, Term condition, int64_t size) {
   }
 }
 
-Scenario Scenarios::make(int64_t size, ArrayRef<Term> conditions, bool fewPerBlock) {
+Scenario Scenarios::sized(int64_t size) const {
   Scenario scenario = launch;
   for (auto [index, entry] : llvm::enumerate(roles)) {
     auto [parameter, role] = entry;
     constexpr int64_t alignment = 1024, spread = 1 << 19;
-    int64_t value = size;
-    if (role == Role::Stride)
-      value = alignment * (spread + (mixHash(0, index) & (spread - 1)));
-    else if (role == Role::BoundWithinBlock && fewPerBlock)
-      value = std::min(size, fewThreads);
+    int64_t value =
+        role == Role::Stride ? alignment * (spread + (mixHash(0, index) & (spread - 1))) : size;
     scenario.parameters[parameter] = std::min(value, parameter->range.high);
   }
+  return scenario;
+}
+
+Scenario Scenarios::meeting(Scenario scenario, ArrayRef<Term> conditions, int64_t size) {
   for (Term condition : conditions)
     for (Term conjunct : conjunctsOf(condition))
       if (conjunct->isFixed())
         meet(scenario, conjunct, size);
   return scenario;
+}
+
+Scenario Scenarios::make(int64_t size, ArrayRef<Term> conditions) {
+  return meeting(sized(size), conditions, size);
+}
+
+std::optional<Scenario> Scenarios::withFewPerBlock(int64_t size, const Event &first,
+                                                   const Event &second) {
+  if (!boundsWithinBlock(first.guard) && !boundsWithinBlock(second.guard))
+    return std::nullopt;
+  Scenario scenario = sized(size);
+  for (auto [parameter, role] : roles)
+    if (role == Role::BoundWithinBlock)
+      lower(scenario.parameters[parameter], fewThreads);
+  return meeting(scenario, conditionsOf(first, second), size);
+}
+
+/// Whether the blocks along an axis all touch the same places, and store the same.
+bool Scenarios::isIdle(unsigned axis) const {
+  return llvm::none_of(model.events, [&](const Event &event) {
+    auto varies = [&](Term part) { return model.mentions(part, model.block[axis]); };
+    bool differs = varies(event.footprint.offset) || llvm::any_of(event.footprint.rows, varies);
+    if (differs || event.kind != AccessKind::Write)
+      return differs;
+    if (!event.value)
+      return true;
+    // What a value takes from memory differs only if some other access does.
+    visitTerms(event.value, [&](Term term) {
+      differs |= term == model.block[axis];
+      return term->kind < Kind::Thread || term->is(Kind::Function);
+    });
+    return differs;
+  });
+}
+
+SmallVector<Scenario, 0> Scenarios::rivals(int64_t size, const Event &first, const Event &second) {
+  SmallVector<Scenario, 0> others;
+  auto add = [&](llvm::function_ref<void(Scenario &)> change) {
+    Scenario scenario = sized(size);
+    change(scenario);
+    others.push_back(meeting(scenario, conditionsOf(first, second), size));
+  };
+
+  // A size that is also a stride may be a multiple of another, as channels are of slices.
+  llvm::SetVector<Term> sizes, strides;
+  auto collect = [&](ArrayRef<Term> roots, llvm::SetVector<Term> &into) {
+    visitTerms(roots, [&](Term term) {
+      if (roles.lookup(term) != Role::Stride)
+        into.insert(term);
+      return term->kind < Kind::Parameter;
+    });
+  };
+  for (const Event *event : {&first, &second}) {
+    collect({event->guard, event->footprint.offset}, sizes);
+    for (auto [part, weight] : Polynomial(event->footprint.offset).parts)
+      if (part->is(Kind::Product) && !part->isFixed())
+        for (Term factor : part->arguments)
+          if (roles.lookup(factor) != Role::Stride)
+            strides.insert(factor);
+  }
+  for (Term stride : sizes.size() > 1 ? strides.getArrayRef() : ArrayRef<Term>())
+    add([&](Scenario &scenario) {
+      scenario.parameters[stride] = std::min(size * widerStride, stride->range.high);
+    });
+
+  // Blocks that differ only in a bounds check that both accesses are under may be just one.
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    auto picksBlocks = [&](const Event &event, const Event &other) {
+      return llvm::any_of(conjunctsOf(event.guard), [&](Term condition) {
+        return !other.isGuardedBy(condition) && model.mentions(condition, model.block[axis]);
+      });
+    };
+    if (!model.launch.grid[axis] && !picksBlocks(first, second) && !picksBlocks(second, first) &&
+        isIdle(axis))
+      add([&](Scenario &scenario) { scenario.grid[axis] = 1; });
+  }
+
+  // Such a kernel is written for some number of SIMD-groups, and two show any race between them.
+  if (model.launch.presumesWarpCount && !model.launch.block[0] && !sharedLimit[0] &&
+      volume(launch.block) > 2 * warpSize)
+    add([&](Scenario &scenario) {
+      for (unsigned axis : {2, 1, 0})
+        while (!model.launch.block[axis] && scenario.block[axis] > 1 &&
+               volume(scenario.block) > 2 * warpSize)
+          scenario.block[axis] /= 2;
+    });
+  return others;
 }
 
 static std::string describeExtents(const Triple &extents, StringRef noun) {

@@ -8,6 +8,11 @@
 
 namespace kerf::races {
 
+/// What must hold for both events to happen.
+inline std::array<Term, 4> conditionsOf(const Event &first, const Event &second) {
+  return {first.facts, second.facts, first.guard, second.guard};
+}
+
 class Scenarios {
 public:
   explicit Scenarios(Model &model);
@@ -20,11 +25,13 @@ public:
   /// The sizes worth trying for a race, or with `ragged` for a divergent barrier.
   SmallVector<int64_t, 2> sizesToTry(bool ragged) const;
   /// Sets each parameter that bounds an index to `size`, and keeps the strides and offsets large
-  /// and unrelated. Then it changes what it must to meet `conditions`. With `fewPerBlock`, a
-  /// parameter that bounds only the position within a block is small.
-  Scenario make(int64_t size, ArrayRef<Term> conditions, bool fewPerBlock = false);
-  /// Whether `fewPerBlock` makes a difference to `condition`.
-  bool boundsWithinBlock(Term condition) const;
+  /// and unrelated. Then it changes what it must to meet `conditions`.
+  Scenario make(int64_t size, ArrayRef<Term> conditions);
+  /// As `make`, but a parameter that bounds only the position within a block is small. Nothing if
+  /// the guards of the two events have no such bound.
+  std::optional<Scenario> withFewPerBlock(int64_t size, const Event &first, const Event &second);
+  /// Other launches that the author may as well have meant. Each departs from `make` in one guess.
+  SmallVector<Scenario, 0> rivals(int64_t size, const Event &first, const Event &second);
   /// Such as "2 blocks of 256 threads and n = 512", naming the parameters that `terms` depend on.
   std::string describe(const Scenario &scenario, ArrayRef<Term> mentioned) const;
 
@@ -38,7 +45,11 @@ private:
   void findSpans();
   void findRoles();
   void findMirrors();
+  Scenario sized(int64_t size) const;
+  Scenario meeting(Scenario scenario, ArrayRef<Term> conditions, int64_t size);
   void meet(Scenario &scenario, Term condition, int64_t size);
+  bool boundsWithinBlock(Term condition) const;
+  bool isIdle(unsigned axis) const;
 
   Model &model;
   Terms &terms;

@@ -200,6 +200,11 @@ WitnessFinder::match(const Event &first, const Trace &left, const Event &second,
            std::max(mine.certainty, theirs.certainty) != Certainty::Unsure;
   };
 
+  auto readsFirst = [&](const Visit &one, const Visit &other) {
+    return query.beyondDoubt && pairing == SameBlock && second.kind == AccessKind::Read &&
+           other.anyPhase < one.anyPhase;
+  };
+
   std::optional<std::pair<const Visit *, const Visit *>> found;
   int64_t stop = std::max<int64_t>(stepsLeft - maxComparisons, 0);
   for (const Visit &one : left) {
@@ -210,7 +215,7 @@ WitnessFinder::match(const Event &first, const Trace &left, const Event &second,
       for (const Visit *other : bucket->second)
         if (!found && --stepsLeft > stop && one.offset < other->offset + second.footprint.size &&
             other->offset < one.offset + first.footprint.size &&
-            conflict(one, *other, scenario, pairing, query) &&
+            conflict(one, *other, scenario, pairing, query) && !readsFirst(one, *other) &&
             (!query.unequalValues || storesDiffer(one, *other)))
           found = {&one, other};
     });
@@ -265,16 +270,19 @@ std::optional<Witness> WitnessFinder::findRace(const Event &first, const Event &
       first.footprint.rows.size() != second.footprint.rows.size() ||
       first.footprint.flattened != second.footprint.flattened)
     return std::nullopt;
-  Term conditions[] = {first.facts, second.facts, first.guard, second.guard};
   for (int64_t size : scenarios().sizesToTry(false)) {
-    std::optional<Witness> witness =
-        findRaceIn(chooser->make(size, conditions), first, second, query);
-    // A bound within a block may be meant to stay small, so the race must not need it large.
-    if (witness &&
-        (chooser->boundsWithinBlock(first.guard) || chooser->boundsWithinBlock(second.guard)) &&
-        !findRaceIn(chooser->make(size, conditions, true), first, second, query))
+    auto racesIn = [&](const Scenario &scenario) {
+      return findRaceIn(scenario, first, second, query);
+    };
+    std::optional<Witness> witness = racesIn(chooser->make(size, conditionsOf(first, second)));
+    if (!witness)
       continue;
-    if (witness)
+    // A bound within a block may be meant to stay small, so the race must not need it large.
+    if (auto few = chooser->withFewPerBlock(size, first, second); few && !racesIn(*few))
+      continue;
+    if (!query.beyondDoubt ||
+        llvm::all_of(chooser->rivals(size, first, second),
+                     [&](const Scenario &rival) { return racesIn(rival).has_value(); }))
       return witness;
   }
   return std::nullopt;

@@ -35,6 +35,9 @@ struct WitnessQuery {
   bool unequalValues = false;
   /// Both threads may pass guards on data, as when each in turn holds the maximum.
   bool assumeAllData = false;
+  /// The witness is to make an error, so it must not rest on one of kerf's guesses about the
+  /// launch, nor on a barrier's flags where the barrier only has to keep a store behind a read.
+  bool beyondDoubt = false;
 };
 
 class WitnessFinder {

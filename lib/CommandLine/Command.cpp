@@ -148,6 +148,8 @@ Error Parser::apply(const Arg &argument) {
   case OPT_include_path:
     addIncludePath(options, "-I", value);
     return Error::success();
+  case OPT_forced_include:
+    return store(("-include" + value).str(), options.arguments);
   case OPT_define:
   case OPT_undefine:
     if (value.empty() || value.front() == '=' || value.contains('\n'))

@@ -32,6 +32,8 @@ def : Flag<["-"], "h">, Alias<help>;
 
 let Group = inputs in {
   def include_path : Short<"I", "DIR", "Search DIR for included files">;
+  def forced_include : Separate<["-"], "include">, MetaVarName<"FILE">,
+                       HelpText<"Read FILE first, such as one that defines shared functions">;
   def define : Short<"D", "NAME[=VALUE]", "Define a macro">;
   def undefine : Short<"U", "NAME", "Undefine a macro">;
   def language : Short<"x", "LANGUAGE", "Read the files as cuda, msl, mlir or spirv">;

@@ -278,6 +278,13 @@ bool Compilation::expandMacros(Unit &unit, const std::set<Span> &uses) {
   return false;
 }
 
+/// Whether `file` came by way of `-include`, and not through the main file.
+static bool isForcedInclude(const SourceMap &sources, int file) {
+  while (file > 0)
+    file = sources.files[file].include.file;
+  return file < 0;
+}
+
 /// Puts each changed header in place of its `#include`, and returns the main file.
 static std::string inlineHeaders(const SourceMap &sources, std::vector<Edit> edits,
                                  const std::set<std::string> &expanded) {
@@ -331,6 +338,14 @@ bool Compilation::rewrite(Unit &unit) {
         given == options.overlays.end() || given->second != text)
       expanded.insert(file);
   if (options.mode == Mode::Generate) {
+    for (const Edit &edit : changes->edits) {
+      if (isForcedInclude(unit.sources, edit.span.file)) {
+        refuse(Diag::CannotRewrite,
+               "a repair falls in '" + unit.sources.files[edit.span.file].path +
+                   "', which no #include of this file brings in; add one, or repair it with -i");
+        return false;
+      }
+    }
     result.text = inlineHeaders(unit.sources, changes->edits, expanded);
   } else {
     result.text = editedText(unit.sources, 0, changes->edits);

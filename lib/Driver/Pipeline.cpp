@@ -69,6 +69,9 @@ llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
   bool toMSL = targetOf(module).isMSL();
   if (toMSL && isTranslation(module) && !runPasses(module, {"kerf-bind-textures"}))
     return mlir::failure();
+  if (toMSL && isTranslation(module) && options.doubleAsFloat &&
+      !runPasses(module, {"kerf-narrow-doubles"}))
+    return mlir::failure();
   bool sound = runPasses(module, {"kerf-check-pointers"});
   sound &= runPasses(module, {formatv("kerf-check-races{{promote={0}}", promote),
                               formatv("kerf-promote-atomics{{promote={0}}", promote)});
@@ -92,9 +95,7 @@ llvm::LogicalResult kerf::runPipeline(ModuleOp module, const Options &options) {
   if (toMSL && isTranslation(module))
     passes.emplace_back("kerf-infer-address-spaces");
   passes.emplace_back("kerf-legalize-atomics");
-  passes.push_back(
-      toMSL ? formatv("kerf-legalize-msl{{double-as-float={0}}", options.doubleAsFloat).str()
-            : "kerf-legalize-cuda");
+  passes.emplace_back(toMSL ? "kerf-legalize-msl" : "kerf-legalize-cuda");
   std::string sizes = options.sizes.empty() ? "" : " sizes=" + llvm::join(options.sizes, ",");
   passes.push_back(
       formatv("kerf-check-target{{memory-budget={0}{1}}", options.memoryBudget, sizes));

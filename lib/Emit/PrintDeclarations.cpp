@@ -182,14 +182,14 @@ void Printer::define(Operation *declaration, std::string &text) {
   declaration->walk([&](Operation *op) {
     auto visitSymbol = [&](mlir::FlatSymbolRefAttr symbol) {
       Operation *used = symbols.lookup(symbol.getAttr());
-      auto constant = dyn_cast<ConstantOp>(op);
+
       if (used == declaration && isa<StructOp>(used))
         return;
       // A struct that is only pointed to can be defined later, which breaks cycles.
       auto member = dyn_cast<FieldOp>(op);
       if (member && isa<PointerType>(withoutExtents(member.getType())) && !defined.lookup(used))
         announce(used);
-      else if (!constant || !isNarrowFloat(constant.getType()))
+      else
         define(used, text);
     };
     op->getAttrDictionary().walk(visitSymbol);

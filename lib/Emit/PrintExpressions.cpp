@@ -176,7 +176,7 @@ Code Printer::structure(Operation *root, bool exactly) {
   };
   return llvm::TypeSwitch<Operation *, Code>(root)
       .Case([&](ConstantOp op) {
-        if (!op.getAlias() || quoter || isNarrowFloat(op.getType()))
+        if (!op.getAlias() || quoter)
           return number(op.getValue(), op.getDigits().value_or(""), exactly);
         return Code{nameOf(symbols.lookup(*op.getAlias()))};
       })
@@ -236,6 +236,10 @@ Code Printer::structure(Operation *root, bool exactly) {
       .Case([&](CastOp op) { return conversion(op, exactly); })
       .Case([&](ConstructOp op) { return construction(op, exactly); })
       .Case([&](AssignOp op) {
+        // What is left of a constructor's initializer for an array.
+        if (isa<ArrayType>(valueType(op.getPlace().getType())))
+          return Code{helper("kerf_set_array", op.getLoc()) + "(" + expression(op.getPlace()) +
+                      ", " + expression(op.getValue()) + ")"};
         return Code{expression(op.getPlace(), Prefix) + " = " + expression(op.getValue()),
                     Assignment};
       })

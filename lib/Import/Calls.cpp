@@ -17,8 +17,11 @@ Value BodyImporter::callDefinition(const clang::FunctionDecl *callee, Value obje
       callee->isVariadic() || isVirtual || callee->hasAttr<clang::CUDAGlobalAttr>()) {
     for (const Expr *argument : arguments)
       operands.push_back(expression(argument));
+    bool isElsewhere = isTranslation(importer.module) && !isVirtual && !callee->hasBody() &&
+                       !importer.isLibrary(callee);
     return opaque(Twine(isVirtual ? "a virtual call" : "a call") + " of '" +
-                      callee->getNameAsString() + "'",
+                      callee->getNameAsString() + "'" +
+                      (isElsewhere ? " (add its definition with -include FILE)" : ""),
                   operands, type);
   }
 

@@ -84,6 +84,11 @@ Value BodyImporter::builtin(const clang::CallExpr *expr, const Builtin &row, Val
     operands.push_back(isOutput ? place(argument) : value(argument));
   }
   Type type = importer.type(expr->getType());
+  // MSL spreads a scalar over the vector that a geometric function takes.
+  if (llvm::is_contained({"dot", "cross", "distance"}, row.name))
+    for (auto [scalar, vector] : {std::pair(0, 1), std::pair(1, 0)})
+      if (!isa<VecType>(operands[scalar].getType()))
+        operands[scalar] = coerce(operands[scalar], operands[vector].getType());
   if (row.effect != BuiltinEffect::Componentwise || operands.empty())
     return create<BuiltinOp>(type, row.name, operands);
 

@@ -52,7 +52,9 @@ Value BodyImporter::constant(const Expr *expr) {
 
 /// Gives `constant` the name that the author knows it by.
 static void alias(Value constant, GlobalOp global) {
-  constant.getDefiningOp<ConstantOp>().setAlias(global.getSymName());
+  // CUDA's 16-bit floats cannot be `constexpr`.
+  if (!isNarrowFloat(constant.getType()))
+    constant.getDefiningOp<ConstantOp>().setAlias(global.getSymName());
 }
 
 Value BodyImporter::macroConstant(const Expr *expr) {

@@ -75,6 +75,7 @@ void BodyImporter::memberInitializers(const clang::CXXConstructorDecl *construct
       target = create<MemberOp>(target, field);
     bool isReference = initializer->isAnyMemberInitializer() &&
                        initializer->getAnyMember()->getType()->isReferenceType();
+
     create<AssignOp>(target, isReference ? create<AddressOfOp>(place(init))
                                          : bind(init, valueType(target.getType())));
   }

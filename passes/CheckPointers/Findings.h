@@ -22,6 +22,7 @@ public:
   void checkEscape(Operation *op, Term value, int64_t from, const Twine &how);
   /// Gives the findings. A warning is held back in case an error about the same pointer follows.
   void report();
+  bool isExhausted() const { return stepsLeft <= 0; }
 
   TermFacts facts;
   /// The pointers that the kernel compares with null.

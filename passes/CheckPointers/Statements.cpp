@@ -43,7 +43,7 @@ bool PointerWalk::run() {
   execute(*kernel.getBody());
   frame = nullptr;
   findings.report();
-  return !isExhausted();
+  return !isExhausted() && !findings.isExhausted();
 }
 
 void PointerWalk::execute(Block &block) {

@@ -113,16 +113,26 @@ static void replaceDoubles(Program &program) {
       layOutAnew(record, program);
 }
 
-void legalize::removeDoubles(Program &program, bool asFloat) {
-  if (asFloat) {
-    for (CastOp conversion : program.all<CastOp>())
-      if (conversion.getKind() == CastKind::Bits &&
-          (conversion.getType().isF64() || conversion.getOperand().getType().isF64()))
-        program.reporter.refuse(conversion.getLoc(), Diag::Untranslatable,
-                                "the bits of a 'double' have no counterpart in a 'float'");
-    replaceDoubles(program);
-    return;
-  }
+/// Whether the cast takes a `double` for 64 bits or the reverse, itself or behind a pointer.
+static bool exposesBits(CastOp conversion) {
+  Type from = innermostType(conversion.getOperand().getType());
+  Type to = innermostType(conversion.getType());
+  if (conversion.getKind() == CastKind::Bits)
+    return from.isF64() || to.isF64();
+  return isa<PointerType>(conversion.getType()) &&
+         isa<PointerType>(conversion.getOperand().getType()) &&
+         ((from.isF64() && to.isInteger(64)) || (from.isInteger(64) && to.isF64()));
+}
+
+void legalize::narrowAllDoubles(Program &program) {
+  for (CastOp conversion : program.all<CastOp>())
+    if (exposesBits(conversion))
+      program.reporter.refuse(conversion.getLoc(), Diag::Untranslatable,
+                              "the bits of a 'double' have no counterpart in a 'float'");
+  replaceDoubles(program);
+}
+
+void legalize::removeDoubles(Program &program) {
   narrowHarmlessDoubles(program.module);
   // A constant that was narrowed no longer has the type of the global that named it.
   program.module.walk([&](ConstantOp constant) {

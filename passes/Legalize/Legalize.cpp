@@ -2,6 +2,7 @@
 #include "mlir/Pass/Pass.h"
 
 namespace kerf {
+#define GEN_PASS_DEF_NARROWDOUBLES
 #define GEN_PASS_DEF_LEGALIZEMSL
 #define GEN_PASS_DEF_LEGALIZECUDA
 #define GEN_PASS_DECL
@@ -13,8 +14,16 @@ using namespace kerf::legalize;
 
 namespace {
 
+struct NarrowDoubles : impl::NarrowDoublesBase<NarrowDoubles> {
+  void runOnOperation() override {
+    Program program(getOperation());
+    narrowAllDoubles(program);
+    if (program.reporter.failed())
+      signalPassFailure();
+  }
+};
+
 struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
-  using Base::Base;
 
   void runOnOperation() override {
     bool translating = isTranslation(getOperation());
@@ -23,7 +32,7 @@ struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
     Program program(getOperation());
     if (translating) {
       dropHostFeatures(program);
-      removeDoubles(program, doubleAsFloat);
+      removeDoubles(program);
       reportUntranslatable(program);
       keepLayouts(program);
       expandMixedUpdates(program);

@@ -1,5 +1,13 @@
 include "mlir/Pass/PassBase.td"
 
+def NarrowDoubles : Pass<"kerf-narrow-doubles", "::mlir::ModuleOp"> {
+  let summary = "Turns every `double` into `float`, in buffers too";
+  let description = [{
+    This is `--double=float`. It runs first, so that updates are repaired and combined as floats.
+    Structs are laid out anew. Code that handles the bits of a `double` is an error.
+  }];
+}
+
 def LegalizeMSL : Pass<"kerf-legalize-msl", "::mlir::ModuleOp"> {
   let summary = "Rewrites what MSL has no syntax for, so that the printer only prints";
   let description = [{
@@ -10,7 +18,7 @@ def LegalizeMSL : Pass<"kerf-legalize-msl", "::mlir::ModuleOp"> {
     - shared variables move from helpers into the kernel, and `extern __shared__` memory becomes a
       `[[threadgroup(0)]]` parameter;
     - a signed `%` keeps C's meaning for negative operands;
-    - `double` is an error, unless `float` gives the same result or `double-as-float` is set;
+    - `double` is an error, unless `float` gives the same result;
     - structs keep their layout, and what cannot be translated is reported.
 
     ```mlir
@@ -20,8 +28,6 @@ def LegalizeMSL : Pass<"kerf-legalize-msl", "::mlir::ModuleOp"> {
     %0 = kerf.swizzle %threadIdx [0] : ...
     ```
   }];
-  let options = [Option<"doubleAsFloat", "double-as-float", "bool", "false",
-                        "Translate double to float, in buffers too">];
 }
 
 def LegalizeCUDA : Pass<"kerf-legalize-cuda", "::mlir::ModuleOp"> {

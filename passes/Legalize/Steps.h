@@ -74,7 +74,9 @@ void hoistSharedVariables(Program &program);
 void avoidComponentReferences(Program &program);
 void dropHostFeatures(Program &program);
 void keepRemainders(Program &program);
-void removeDoubles(Program &program, bool asFloat);
+void narrowAllDoubles(Program &program);
+/// Narrows the doubles for which that changes nothing, and reports the rest.
+void removeDoubles(Program &program);
 
 // CUDA.
 /// Removes the attributed parameters that the dialect does not model, where CUDA can do without.

@@ -121,7 +121,8 @@ static Lowering lowerForCUDA(const Request &request, const Target &target) {
 static Lowering lowerWideForMSL(const Request &request, const Target &target) {
   bool isUsed = !request.op->use_empty();
   if (request.type.isF64())
-    return unsupported("Metal has no double, and no atomic for one; use float");
+    return unsupported(
+        "Metal has no double, and no atomic for one; use float, or pass --double=float");
   bool isExtreme = request.is({Min, Max}) && request.type.isUnsignedInteger() &&
                    request.place.getSpace() == Space::Device && target.metal >= 240;
   if (isUsed || !request.operandConverts || !(isExtreme || request.is({Add, Sub, And, Or, Xor})))

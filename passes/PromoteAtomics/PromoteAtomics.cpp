@@ -4,6 +4,7 @@
 #include "Rewrite.h"
 #include "Sites.h"
 #include "Specialise.h"
+#include "kerf/Analysis/UpdateEffects.h"
 #include "kerf/Dialect/Program.h"
 #include "kerf/Dialect/Trees.h"
 #include "kerf/Passes.h"
@@ -31,6 +32,7 @@ private:
   const Update *updateOf(Operation *store);
   bool accept(FuncOp kernel, const Promotion &promotion, ArrayRef<Promotion> all);
   Operation *coupledAccess(const Update &update, ArrayRef<Promotion> all);
+  SmallVector<Operation *> inEveryInstance(Operation *store);
   void markPending(ArrayRef<Operation *> stores);
   void rewritePending(FuncOp function);
 
@@ -94,6 +96,22 @@ Operation *Promoter::coupledAccess(const Update &update, ArrayRef<Promotion> all
   return nullptr;
 }
 
+/// `store`, and then its counterparts in the other instances of its template, which a repair of the
+/// text would reach too.
+SmallVector<Operation *> Promoter::inEveryInstance(Operation *store) {
+  SmallVector<Operation *> stores{store};
+  if (!isInSharedText(store))
+    return stores;
+  auto function = store->getParentOfType<FuncOp>();
+  std::map<Site, Operation *> own = sitesIn(function, isPlainStore);
+  auto site = llvm::find_if(own, [&](const auto &entry) { return entry.second == store; });
+  for (FuncOp other : module.getOps<FuncOp>())
+    if (site != own.end() && other != function && textOf(other) == textOf(function))
+      if (Operation *same = sitesIn(other, isPlainStore)[site->first])
+        stores.push_back(same);
+  return stores;
+}
+
 static std::string describeRepair(const Update &update) {
   if (update.plan->form == UpdatePlan::Form::Span && update.plan->steps.empty())
     return "a compare-exchange loop";
@@ -126,34 +144,31 @@ bool Promoter::accept(FuncOp kernel, const Promotion &promotion, ArrayRef<Promot
     return refuse(Diag::CannotRewrite,
                   "but the update is in a system header; write it out at the call");
 
-  if (update->plan->form == UpdatePlan::Form::Span && update->plan->steps.empty()) {
-    Type type = locationType(store->getOperand(0));
-    Layout layout = layoutOf(type, module, &symbols);
-    bool isNarrowed = targetOf(module).isMSL() && !promotion.dependsOnData;
-    // A template's repair reaches all its instances, and another's vectors may be wider.
-    bool mayWiden = isNarrowed && isa<VecType>(type) && !isTranslation(module) &&
-                    store->getParentOfType<FuncOp>().getPattern();
-    bool isOneWord =
-        layout.size <= (isNarrowed ? 4 : 8) && layout.size == layout.alignment && !mayWiden;
-    if (!isOneWord && !promotion.proven) {
-      // The collision may never happen, and the target could do nothing about it.
-      reporter.report(store, Diag::PossibleRace,
-                      promotion.reason + ", and no atomic can replace " +
-                          (mayWiden ? "every instance's vector"
-                                    : "its " + std::to_string(layout.size) + " bytes") +
-                          " at once; make sure that each element has one owner",
-                      notes, Severity::Warning);
-      kernel.raiseVerdict(Verdict::PossibleRace);
-      return false;
-    }
+  // The collision may never happen, and no repair would do.
+  auto leave = [&](const Twine &why) {
+    reporter.report(store, Diag::PossibleRace,
+                    promotion.reason + ", and " + why +
+                        "; make sure that each element has one owner",
+                    notes, Severity::Warning);
+    kernel.raiseVerdict(Verdict::PossibleRace);
+    return false;
+  };
+  if (update->plan->form == UpdatePlan::Form::Span && update->plan->steps.empty() &&
+      !promotion.proven) {
+    uint64_t word = targetOf(module).isMSL() && !promotion.dependsOnData ? 4 : 8;
+    for (Operation *each : inEveryInstance(store))
+      if (Layout layout = layoutOf(locationType(each->getOperand(0)), module, &symbols);
+          layout.size > word || layout.size != layout.alignment)
+        return leave("no atomic can replace its " + Twine(layout.size) + " bytes at once" +
+                     (each == store ? "" : " in another instance"));
   }
-  if (!update->kind) {
-    if (Operation *coupled = coupledAccess(*update, all)) {
-      notes.push_back({coupled->getLoc(), "the other location is accessed here"});
-      return refuse(Diag::DataRace,
-                    "and the new value depends on another location that threads update; the two "
-                    "cannot change together, so keep sums and combine them in a later kernel");
-    }
+  if (Operation *coupled = update->kind ? nullptr : coupledAccess(*update, all)) {
+    notes.push_back({coupled->getLoc(), "the other location is accessed here"});
+    if (!promotion.proven && !promotion.dependsOnData)
+      return leave("the new value depends on another location that threads may update");
+    return refuse(Diag::DataRace,
+                  "and the new value depends on another location that threads update; the two "
+                  "cannot change together, so keep sums and combine them in a later kernel");
   }
   reporter.report(store, Diag::LostUpdate,
                   promotion.reason + ", so updates can be lost; the repair is " +

@@ -13,3 +13,8 @@ __global__ void tenth(float *x) {
 // CHECK-NOT: error
 // KEPT: {"x": [1.5]}
 __global__ void halve(float *x) { x[threadIdx.x] = x[threadIdx.x] * 0.5; }
+
+// RUN: not kerf %s -DBITS --kernel=bits --double=float --to=msl 2>&1 | grep "the bits of a 'double'"
+#ifdef BITS
+__global__ void bits(double *x) { ((long long *)x)[threadIdx.x] = 0; }
+#endif

@@ -22,7 +22,7 @@ kernel void turn(device float2 *z, constant uint &pitch, uint2 at [[thread_posit
 template <typename T>
 kernel void spin(device T *z, constant uint &pitch, uint2 at [[thread_position_in_grid]]) {
   uint i = at.y * pitch + at.x;
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} no atomic can replace every instance's vector
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}} its 8 bytes at once in another instance
   z[i] = T(-z[i].y, z[i].x);
 }
 template [[host_name("narrow")]] kernel void spin(device half2 *, constant uint &, uint2);

@@ -24,4 +24,15 @@ template <typename T> __device__ T kerf_store_volatile(volatile T &place, T valu
   return value;
 }
 
+// helper: kerf_set_array
+template <typename T> __device__ void kerf_set_element(T &to, const T &from) { to = from; }
+template <typename T, int N> __device__ void kerf_set_element(T (&to)[N], const T (&from)[N]) {
+  for (int i = 0; i < N; ++i)
+    kerf_set_element(to[i], from[i]);
+}
+/// `Array` is deduced from `to` alone, so that `from` can be a list in braces.
+template <typename Array> __device__ void kerf_set_array(Array &to, const Array &from) {
+  kerf_set_element(to, from);
+}
+
 // end of helpers

@@ -177,4 +177,15 @@ KERF_REDUCE(kerf_reduce_and, simd_and, a &b)
 KERF_REDUCE(kerf_reduce_or, simd_or, a | b)
 KERF_REDUCE(kerf_reduce_xor, simd_xor, a ^ b)
 
+// helper: kerf_set_array
+template <typename T> void kerf_set_element(thread T &to, const thread T &from) { to = from; }
+template <typename T, int N> void kerf_set_element(thread T (&to)[N], const thread T (&from)[N]) {
+  for (int i = 0; i < N; ++i)
+    kerf_set_element(to[i], from[i]);
+}
+/// `Array` is deduced from `to` alone, so that `from` can be a list in braces.
+template <typename Array> void kerf_set_array(thread Array &to, const thread Array &from) {
+  kerf_set_element(to, from);
+}
+
 // end of helpers

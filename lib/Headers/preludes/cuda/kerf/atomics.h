@@ -58,3 +58,23 @@ __device__ inline float4 atomicAdd(float4 *address, float4 value)
     __KERF_BODY(return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
                         atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)})
 #endif
+
+// nvcc's own atomics, which take an order and a scope. They are not modelled.
+enum __nv_memory_order { __NV_ATOMIC_RELAXED, __NV_ATOMIC_CONSUME, __NV_ATOMIC_ACQUIRE, __NV_ATOMIC_RELEASE,
+                         __NV_ATOMIC_ACQ_REL, __NV_ATOMIC_SEQ_CST };
+enum __nv_thread_scope { __NV_THREAD_SCOPE_THREAD, __NV_THREAD_SCOPE_BLOCK, __NV_THREAD_SCOPE_CLUSTER,
+                         __NV_THREAD_SCOPE_DEVICE, __NV_THREAD_SCOPE_SYSTEM };
+#define __CUDA_ORDERED(name) \
+  template <class Type, class... Rest> __device__ Type __nv_atomic_##name(Type *address, Rest...);
+#define __CUDA_ORDERED_UPDATE(name) \
+  __CUDA_ORDERED(fetch_##name) template <class... All> __device__ void __nv_atomic_##name(All...);
+__CUDA_ORDERED(load_n) __CUDA_ORDERED(exchange_n)
+__CUDA_ORDERED_UPDATE(add) __CUDA_ORDERED_UPDATE(sub) __CUDA_ORDERED_UPDATE(and) __CUDA_ORDERED_UPDATE(or)
+__CUDA_ORDERED_UPDATE(xor) __CUDA_ORDERED_UPDATE(min) __CUDA_ORDERED_UPDATE(max)
+template <class... All> __device__ void __nv_atomic_load(All...);
+template <class... All> __device__ void __nv_atomic_store(All...);
+template <class... All> __device__ void __nv_atomic_store_n(All...);
+template <class... All> __device__ void __nv_atomic_exchange(All...);
+template <class... All> __device__ bool __nv_atomic_compare_exchange(All...);
+template <class... All> __device__ bool __nv_atomic_compare_exchange_n(All...);
+__device__ void __nv_atomic_thread_fence(int order, int scope = __NV_THREAD_SCOPE_SYSTEM);
