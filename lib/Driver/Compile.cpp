@@ -90,6 +90,7 @@ std::unique_ptr<ParsedFile> Compilation::parse(const Texts &files, Language lang
     parsing.arguments = options.arguments;
     parsing.instantiate = options.instantiate;
   }
+  parsing.ownCollectives = options.output == Language::MSL;
   parsing.cudaPath = options.cudaPath;
   parsing.overlays = files;
   parsing.overlays.erase(path);

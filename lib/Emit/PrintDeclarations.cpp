@@ -158,7 +158,7 @@ std::string Printer::functionDefinition(FuncOp op) {
   // The host finds a kernel by its namespace too.
   StringRef host = op.getKernel() ? op.getHostName().value_or("") : "";
   SmallVector<StringRef> spaces;
-  if (host.contains("::") && !host.contains('('))
+  if (host.contains("::"))
     host.rsplit("::").first.split(spaces, "::");
   for (StringRef space : llvm::reverse(spaces))
     text = ("namespace " + space + " {\n" + text + "\n} // namespace " + space).str();

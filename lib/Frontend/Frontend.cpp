@@ -14,6 +14,7 @@
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 using namespace clang;
@@ -101,7 +102,7 @@ private:
     invocation->getPreprocessorOpts().addRemappedFile(
         path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
     instance = std::make_unique<CompilerInstance>(std::move(invocation));
-    instance->setVirtualFileSystem(createFileSystem(options));
+    instance->setVirtualFileSystem(createFileSystem(options, headers));
     instance->createDiagnostics(&collector, /*ShouldOwnClient=*/false);
     if (!instance->createTarget())
       return false;
@@ -129,6 +130,9 @@ private:
   /// Preprocesses the whole input ahead of the parser, to trim the prelude and to filter MSL.
   void readAhead(const ParseOptions &options, const msl::Wrappers &wrappers) {
     Preprocessor &lexer = preprocessor();
+    // Sema is shown the comments, and to remark on one it asks where it is.
+    llvm::SaveAndRestore<DeclContext *> outermost(instance->getSema().CurContext,
+                                                  context().getTranslationUnitDecl());
     auto readThrough = [&](auto isLast) {
       std::vector<Token> tokens;
       do
@@ -212,7 +216,12 @@ private:
   void suggestHeaders(const ParseOptions &options) {
     using enum CudaHeaders;
     CudaHeaders &headers = suggested.headers;
-    if (headers == Prelude && missingHeaders.empty()) {
+    // CUB, Thrust and libcu++ need all of the toolkit's own headers.
+    auto mayStandOnPrelude = [&](StringRef header) {
+      return !llvm::is_contained({"cub", "thrust", "cuda"}, header.split('/').first) &&
+             toolkitHasHeader(findCudaToolkit(options), header);
+    };
+    if (headers == Prelude && llvm::all_of(missingHeaders, mayStandOnPrelude)) {
       headers = PreludeAndHost;
     } else if (collector.empty()) {
       return;
@@ -254,7 +263,8 @@ std::unique_ptr<ParsedFile> parse(StringRef path, StringRef text, const ParseOpt
     if (unit->suggested.headers == adjustments.headers &&
         unit->suggested.wrappers.size() == adjustments.wrappers.size()) {
       // If the toolkit was only a guess and did not help, the errors should not depend on it.
-      if (hasToolkit && !unit->errors().empty() && !withoutToolkit->lacksHeader())
+      if (hasToolkit && !withoutToolkit->lacksHeader() &&
+          withoutToolkit->errors().size() <= unit->errors().size())
         return withoutToolkit;
       return unit;
     }

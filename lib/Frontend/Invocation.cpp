@@ -26,6 +26,7 @@ const EmbeddedFile preludes[] = {
 const char *const subsumedHeaders[] = {
     "cuda/builtin_types.h",
     "cuda/channel_descriptor.h",
+    "cuda/crt/host_defines.h",
     "cuda/cuda_profiler_api.h",
     "cuda/cuda_runtime_api.h",
     "cuda/cuda_surface_types.h",
@@ -66,6 +67,12 @@ const char *const subsumedHeaders[] = {
     "msl/metal_uniform",
     "msl/metal_utility",
 };
+
+/// The parts of CUB that the prelude's `cub/cub.cuh` has.
+const char *const cubHeaders[] = {
+    "block/block_load",  "block/block_reduce",      "block/block_scan",
+    "block/block_store", "thread/thread_operators", "util_type",
+    "version",           "warp/warp_reduce",        "warp/warp_scan"};
 
 const std::string preludeRoot = "/kerf-prelude/";
 
@@ -132,11 +139,35 @@ std::shared_ptr<clang::CompilerInvocation> cudaInvocation(StringRef path,
     arguments.insert(arguments.end(), {"-isystem", include, "-isystem", include + "/cccl"});
   } else {
     arguments.insert(arguments.end(), {"-isystem", preludeRoot + "cuda"});
+    if (options.ownCollectives || options.executable)
+      arguments.insert(arguments.end(), {"-isystem", preludeRoot + "collectives"});
   }
+  if (std::string toolkit = headers == CudaHeaders::PreludeAndHost ? findCudaToolkit(options) : "";
+      !toolkit.empty())
+    arguments.insert(arguments.end(),
+                     {"-idirafter", toolkit + "/include", "-idirafter", toolkit + "/include/cccl"});
   arguments.insert(arguments.end(), {"-x", "cuda", path.str()});
   clang::CreateInvocationOptions driver;
   driver.Diags = &diagnostics;
   return clang::createInvocation(pointersTo(arguments), driver);
+}
+
+/// The toolkit's libraries include its core headers by quoted names, which no search path
+/// overrides. This makes the toolkit's copies lead to the prelude's.
+void redirectToPrelude(vfs::InMemoryFileSystem &memory, const ParseOptions &options) {
+  for (const std::string &root :
+       {findCudaToolkit(options), std::string("/usr/local"), std::string("/usr")}) {
+    if (!toolkitHasHeader(root, "vector_types.h"))
+      continue;
+    auto redirect = [&](StringRef header) {
+      std::string text = ("#include <" + preludeRoot + header + ">\n").str();
+      if (header.consume_front("cuda/") && header != "cuda.h")
+        memory.addFile(root + "/include/" + header, 0, MemoryBuffer::getMemBufferCopy(text));
+    };
+    for (const EmbeddedFile &file : preludes)
+      redirect(file.path);
+    llvm::for_each(subsumedHeaders, redirect);
+  }
 }
 
 } // namespace
@@ -164,7 +195,8 @@ std::string findCudaToolkit(const ParseOptions &options) {
   return "";
 }
 
-IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(const ParseOptions &options) {
+IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(const ParseOptions &options,
+                                                     CudaHeaders headers) {
   auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   auto files = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
   files->pushOverlay(memory);
@@ -172,6 +204,11 @@ IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(const ParseOptions &options
     memory->addFile(preludeRoot + file.path, 0, MemoryBuffer::getMemBuffer(file.text));
   for (const char *header : subsumedHeaders)
     memory->addFile(preludeRoot + header, 0, MemoryBuffer::getMemBuffer(""));
+  for (const char *header : cubHeaders)
+    memory->addFile(preludeRoot + "collectives/cub/" + header + ".cuh", 0,
+                    MemoryBuffer::getMemBuffer("#include <cub/cub.cuh>\n"));
+  if (options.target.isCUDA() && headers < CudaHeaders::ToolkitWithOwnGroups)
+    redirectToPrelude(*memory, options);
   for (const auto &[path, text] : options.overlays)
     memory->addFile(path, 0, MemoryBuffer::getMemBufferCopy(text, path));
   return files;

@@ -19,7 +19,8 @@ namespace kerf {
 /// What a CUDA file sees without including anything. Each costs more to parse than the one before.
 enum class CudaHeaders {
   Prelude,
-  /// Also the C and C++ headers that nvcc includes unasked.
+  /// Also the C and C++ headers that nvcc includes unasked. The toolkit's libraries, such as
+  /// cuBLAS, can be included, and stand on the prelude.
   PreludeAndHost,
   /// The toolkit's headers, but for cooperative groups, of which kerf can translate only its own.
   ToolkitWithOwnGroups,
@@ -31,7 +32,8 @@ std::string findCudaToolkit(const ParseOptions &options);
 bool toolkitHasHeader(llvm::StringRef toolkit, llvm::StringRef header);
 
 /// The disk, under the preludes and the overlays.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem(const ParseOptions &options);
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> createFileSystem(const ParseOptions &options,
+                                                                 CudaHeaders headers);
 
 /// Reports to `diagnostics` and returns null if the user's arguments are wrong.
 std::shared_ptr<clang::CompilerInvocation> createInvocation(llvm::StringRef path,

@@ -44,13 +44,7 @@ bool host::isWritableTable(Operation *offsets) {
   return pointer && !pointer.getPlace().getIsConst() && pointer.getSpace() != Space::Constant;
 }
 
-std::string Kernel::identifier() const {
-  SmallVector<StringRef> parts;
-  for (StringRef part : llvm::split(name, "::"))
-    if (!part.starts_with("("))
-      parts.push_back(part);
-  return llvm::join(parts, "_");
-}
+std::string Kernel::identifier() const { return llvm::join(llvm::split(name, "::"), "_"); }
 
 std::optional<BoundGlobal> host::boundGlobal(ParamOp param) {
   auto record = param->getAttrOfType<mlir::DictionaryAttr>("kerf.global");

@@ -35,8 +35,19 @@ Value BodyImporter::callDefinition(const clang::FunctionDecl *callee, Value obje
   return create<CallOp>(target.getResultType(), target.getSymName(), operands);
 }
 
+const clang::FunctionDecl *BodyImporter::constantFunction(const Expr *pointer) {
+  Expr::EvalResult result;
+  if (!pointer->getType()->isFunctionPointerType() || !pointer->EvaluateAsRValue(result, ast) ||
+      result.HasSideEffects || !result.Val.isLValue())
+    return nullptr;
+  return dyn_cast_or_null<clang::FunctionDecl>(
+      result.Val.getLValueBase().dyn_cast<const clang::ValueDecl *>());
+}
+
 Value BodyImporter::call(const clang::CallExpr *expr) {
   const clang::FunctionDecl *callee = expr->getDirectCallee();
+  if (!callee)
+    callee = constantFunction(expr->getCallee());
   if (!callee)
     return opaque("a call through a pointer", expr, typeOf(expr));
   const auto *method = dyn_cast<clang::CXXMethodDecl>(callee);

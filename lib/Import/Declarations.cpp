@@ -175,7 +175,8 @@ void ModuleImporter::importKernelFacts(const FunctionDecl *definition, FuncOp ke
   if (name.empty())
     name = definition->getTemplateSpecializationArgs() ? kernel.getSymName().str()
                                                        : definition->getQualifiedNameAsString();
-  kernel.setHostName(name);
+  // An unnamed namespace is no part of the name that the host looks for.
+  kernel.setHostName(llvm::join(llvm::split(name, "(anonymous namespace)::"), ""));
   if (definition->getTemplateSpecializationArgs())
     kernel->setAttr("kerf.spelling", builder.getStringAttr(instanceSpelling(definition, true)));
 

@@ -352,6 +352,9 @@ Value BodyImporter::dispatch(const Expr *expr) {
     return create<NullOp>(importer.type(expr->getType()));
   if (const auto *literal = dyn_cast<clang::StringLiteral>(expr))
     return create<StringOp>(importer.type(expr->getType()), literal->getBytes());
+  if (const auto *predefined = dyn_cast<clang::PredefinedExpr>(expr);
+      predefined && predefined->getFunctionName())
+    return expression(predefined->getFunctionName());
   if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(expr))
     return zero(importer.type(expr->getType()));
   if (Value folded = constant(expr))

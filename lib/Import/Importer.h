@@ -194,6 +194,8 @@ private:
   Operation *leaveScopes(Operation *jump);
 
   // Calls.cpp
+  /// The function that `pointer` is known to lead to, or null.
+  const clang::FunctionDecl *constantFunction(const clang::Expr *pointer);
   Value call(const clang::CallExpr *expr);
   Value callDefinition(const clang::FunctionDecl *callee, Value self,
                        ArrayRef<const clang::Expr *> arguments, Type type);

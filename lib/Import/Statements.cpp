@@ -352,6 +352,11 @@ VarOp BodyImporter::variable(const clang::VarDecl *decl) {
   if (!shared && !decl->hasLocalStorage())
     return {};
 
+  // Calls through a constant pointer name the function itself.
+  if (declared->isFunctionPointerType() && declared.isConstQualified() && decl->getInit() &&
+      (constantFunction(decl->getInit()) || decl->isConstexpr()))
+    return {};
+
   const Expr *init = shared ? nullptr : decl->getInit();
   const auto *construction = dyn_cast_or_null<clang::CXXConstructExpr>(init);
   if (construction && construction->getNumArgs() == 0 &&

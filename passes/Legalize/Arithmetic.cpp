@@ -115,6 +115,34 @@ void legalize::maskShifts(Program &program) {
   llvm::for_each(program.all<UpdateOp>(), mask);
 }
 
+/// Whether the count is written as `32 - n`, or the shift as `(1 << n) - 1`. Authors let these
+/// reach the width, since a GPU then gives what they mean.
+static bool mayShiftAllOut(BinaryOp shift) {
+  int64_t width = shift.getType().getIntOrFloatBitWidth();
+  if (isBelow(shift.getRhs(), width))
+    return false;
+  auto count = skipImplicitCasts(shift.getRhs()).getDefiningOp<BinaryOp>();
+  auto user = shift->use_empty() ? BinaryOp() : dyn_cast<BinaryOp>(*shift->user_begin());
+  return constantInteger(shift.getRhs()) ||
+         (count && count.getKind() == BinaryKind::Sub &&
+          constantInteger(count.getLhs()) >= width) ||
+         (user && user.getKind() == BinaryKind::Sub && constantInteger(shift.getLhs()) == 1 &&
+          constantInteger(user.getRhs()) == 1);
+}
+
+void legalize::clampShifts(Program &program) {
+  for (BinaryOp op : program.all<BinaryOp>()) {
+    bool isLeft = op.getKind() == BinaryKind::Shl;
+    if ((!isLeft && op.getKind() != BinaryKind::Shr) || !op.getType().isInteger() ||
+        !mayShiftAllOut(op))
+      continue;
+    OpBuilder builder(op);
+    replaceTree(op, HelperOp::create(builder, op.getLoc(), op.getType(),
+                                     isLeft ? "kerf_shift_left" : "kerf_shift_right",
+                                     op.getOperands()));
+  }
+}
+
 static bool isVolatileObject(Value place) {
   auto type = cast<RefType>(place.getType());
   return type.getIsVolatile() && (isa<VecType, MatrixType, StructType>(type.getElement()) ||

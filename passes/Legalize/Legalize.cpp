@@ -37,6 +37,7 @@ struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
       keepLayouts(program);
       expandMixedUpdates(program);
       keepRemainders(program);
+      clampShifts(program);
       foldGridIndices(program);
       passLanesToShuffles(program);
 

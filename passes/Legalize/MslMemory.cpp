@@ -167,6 +167,13 @@ void legalize::avoidComponentReferences(Program &program) {
 
 void legalize::dropHostFeatures(Program &program) {
   for (BuiltinOp op : program.all<BuiltinOp>()) {
+    // Metal can stop a kernel only where it checks assertions.
+    if (op.getName() == "trap") {
+      OpBuilder builder(op);
+      Value never = ConstantOp::create(builder, op.getLoc(), builder.getI1Type(), 0);
+      replaceTree(op, BuiltinOp::create(builder, op.getLoc(), op.getType(), "assert", never));
+      continue;
+    }
     if (!llvm::is_contained({"printf", "assume", "unreachable", "sleep"}, op.getName()) ||
         !isStatement(op))
       continue;

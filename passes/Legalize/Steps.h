@@ -74,6 +74,8 @@ void hoistSharedVariables(Program &program);
 void avoidComponentReferences(Program &program);
 void dropHostFeatures(Program &program);
 void keepRemainders(Program &program);
+/// A shift by the whole width leaves nothing in CUDA, and everything in MSL.
+void clampShifts(Program &program);
 void narrowAllDoubles(Program &program);
 /// Narrows the doubles for which that changes nothing, and reports the rest.
 void removeDoubles(Program &program);

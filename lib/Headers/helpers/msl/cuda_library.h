@@ -177,6 +177,18 @@ KERF_REDUCE(kerf_reduce_and, simd_and, a &b)
 KERF_REDUCE(kerf_reduce_or, simd_or, a | b)
 KERF_REDUCE(kerf_reduce_xor, simd_xor, a ^ b)
 
+// helper: kerf_shift_left
+/// As on NVIDIA's GPUs, a count of the whole width shifts all bits out.
+template <typename T> T kerf_shift_left(T value, uint count) {
+  return count < sizeof(T) * 8 ? value << count : 0;
+}
+
+// helper: kerf_shift_right
+/// As on NVIDIA's GPUs, a count of the whole width shifts all bits out.
+template <typename T> T kerf_shift_right(T value, uint count) {
+  return count < sizeof(T) * 8 ? value >> count : value < 0 ? -1 : 0;
+}
+
 // helper: kerf_set_array
 template <typename T> void kerf_set_element(thread T &to, const thread T &from) { to = from; }
 template <typename T, int N> void kerf_set_element(thread T (&to)[N], const thread T (&from)[N]) {

@@ -6,6 +6,8 @@
 
 #define __CUDA_NARROW __nv_bfloat16
 #define __CUDA_PAIR __nv_bfloat162
+#define __CUDA_RAW __nv_bfloat16_raw
+#define __CUDA_RAW_PAIR __nv_bfloat162_raw
 #define __CUDA_STORAGE __bf16
 #define __CUDA_NAME(before, after) before##bfloat16##after
 #include "kerf/narrow_float.h"

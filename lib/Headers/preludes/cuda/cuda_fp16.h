@@ -4,6 +4,8 @@
 
 #define __CUDA_NARROW __half
 #define __CUDA_PAIR __half2
+#define __CUDA_RAW __half_raw
+#define __CUDA_RAW_PAIR __half2_raw
 #define __CUDA_STORAGE _Float16
 #define __CUDA_NAME(before, after) before##half##after
 #include "kerf/narrow_float.h"

@@ -24,6 +24,8 @@
 #define __cluster_dims__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+#define __no_return__
 #define CUDARTAPI
 #define CUDART_CB
 
@@ -54,6 +56,9 @@ __device__ inline void *memset(void *to, int value, size_t bytes) {
 __device__ inline void __trap() __KERF_BODY(__kerf_fail("the kernel called __trap()"))
 __device__ inline void __brkpt() __KERF_BODY(__kerf_fail("the kernel called __brkpt()"))
 __device__ inline void __assume(bool holds) { __builtin_assume(holds); }
+// These only let one launch overlap the one before it.
+__device__ inline void cudaGridDependencySynchronize() {}
+__device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
 // Time stands still in kerf-run, so that runs repeat.
 __device__ inline long clock() __KERF_BODY(return 0)
 __device__ inline long long clock64() __KERF_BODY(return 0)

@@ -1,5 +1,6 @@
 // A 16-bit float type and its pair, included once for each format. The includer defines:
 //   __CUDA_NARROW, __CUDA_PAIR    the two class names
+//   __CUDA_RAW, __CUDA_RAW_PAIR   those of their bits
 //   __CUDA_STORAGE                Clang's type of that format
 //   __CUDA_NAME(before, after)    pastes the format's name into a function's
 
@@ -153,6 +154,24 @@ __CUDA_ANYWHERE __CUDA_PAIR __CUDA_NAME(__lows2, 2)(__CUDA_PAIR a, __CUDA_PAIR b
 __CUDA_ANYWHERE __CUDA_PAIR __CUDA_NAME(__highs2, 2)(__CUDA_PAIR a, __CUDA_PAIR b) { return __CUDA_PAIR(a.y, b.y); }
 __CUDA_ANYWHERE __CUDA_PAIR __lowhigh2highlow(__CUDA_PAIR a) { return __CUDA_PAIR(a.y, a.x); }
 
+// The same values as bits.
+struct __CUDA_RAW {
+  unsigned short x;
+
+  __CUDA_RAW() = default;
+  __CUDA_ANYWHERE constexpr __CUDA_RAW(unsigned short x) : x(x) {}
+  __CUDA_ANYWHERE __CUDA_RAW(__CUDA_NARROW value) : x(__CUDA_NAME(__, _as_ushort)(value)) {}
+  __CUDA_ANYWHERE operator __CUDA_NARROW() const { return __CUDA_NAME(__ushort_as_, )(x); }
+};
+struct alignas(4) __CUDA_RAW_PAIR {
+  unsigned short x, y;
+
+  __CUDA_RAW_PAIR() = default;
+  __CUDA_ANYWHERE constexpr __CUDA_RAW_PAIR(unsigned short x, unsigned short y) : x(x), y(y) {}
+  __CUDA_ANYWHERE __CUDA_RAW_PAIR(__CUDA_PAIR pair) : x(__CUDA_RAW(pair.x).x), y(__CUDA_RAW(pair.y).x) {}
+  __CUDA_ANYWHERE operator __CUDA_PAIR() const { return __CUDA_PAIR(__CUDA_RAW(x), __CUDA_RAW(y)); }
+};
+
 __CUDA_SHUFFLES(__CUDA_NARROW)
 __CUDA_SHUFFLES(__CUDA_PAIR)
 
@@ -163,5 +182,7 @@ __device__ inline __CUDA_PAIR atomicAdd(__CUDA_PAIR *address, __CUDA_PAIR value)
 
 #undef __CUDA_NARROW
 #undef __CUDA_PAIR
+#undef __CUDA_RAW
+#undef __CUDA_RAW_PAIR
 #undef __CUDA_STORAGE
 #undef __CUDA_NAME

@@ -24,6 +24,19 @@ __CUDA_VECTORS(ulonglong, unsigned long long)
 __CUDA_VECTORS(float, float)
 __CUDA_VECTORS(double, double)
 
+#define __CUDA_ALIGNED_VECTOR(name, Element, bytes) \
+  struct alignas(bytes) name##4_##bytes##a { Element x, y, z, w; }; \
+  __host__ __device__ inline name##4_##bytes##a make_##name##4_##bytes##a(Element x, Element y, Element z, Element w) { \
+    return {x, y, z, w}; \
+  }
+#define __CUDA_ALIGNED_VECTORS(name, Element) \
+  __CUDA_ALIGNED_VECTOR(name, Element, 16) __CUDA_ALIGNED_VECTOR(name, Element, 32)
+__CUDA_ALIGNED_VECTORS(long, long)
+__CUDA_ALIGNED_VECTORS(ulong, unsigned long)
+__CUDA_ALIGNED_VECTORS(longlong, long long)
+__CUDA_ALIGNED_VECTORS(ulonglong, unsigned long long)
+__CUDA_ALIGNED_VECTORS(double, double)
+
 struct dim3 {
   unsigned x, y, z;
   __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
