@@ -89,8 +89,9 @@ std::unique_ptr<ParsedFile> Compilation::parse(const Texts &files, Language lang
   if (language == sourceLanguage()) {
     parsing.arguments = options.arguments;
     parsing.instantiate = options.instantiate;
+    parsing.emulated = options.output.value_or(language) != language;
   }
-  parsing.ownCollectives = options.output == Language::MSL;
+
   parsing.cudaPath = options.cudaPath;
   parsing.overlays = files;
   parsing.overlays.erase(path);

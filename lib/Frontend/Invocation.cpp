@@ -95,6 +95,8 @@ Arguments commonArguments(const ParseOptions &options) {
                          "-isystem", preludeRoot + "common"};
   if (options.executable)
     arguments.emplace_back("-D__KERF_EXECUTABLE__");
+  if (options.executable || options.emulated)
+    arguments.emplace_back("-D__KERF_EMULATED__");
   for (StringRef argument : options.arguments) {
     bool namesMetalVersion = argument.starts_with("-std=") && argument.contains("metal");
     if (!isMacroArgument(argument) && !namesMetalVersion)
@@ -139,7 +141,7 @@ std::shared_ptr<clang::CompilerInvocation> cudaInvocation(StringRef path,
     arguments.insert(arguments.end(), {"-isystem", include, "-isystem", include + "/cccl"});
   } else {
     arguments.insert(arguments.end(), {"-isystem", preludeRoot + "cuda"});
-    if (options.ownCollectives || options.executable)
+    if (options.emulated || options.executable)
       arguments.insert(arguments.end(), {"-isystem", preludeRoot + "collectives"});
   }
   if (std::string toolkit = headers == CudaHeaders::PreludeAndHost ? findCudaToolkit(options) : "";

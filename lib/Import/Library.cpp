@@ -179,6 +179,8 @@ Value BodyImporter::intrinsic(const clang::CallExpr *expr, StringRef name) {
     return create<CastOp>(type, CastKind::Bits, value(arguments.front()));
   if (name == "__msl_load" || name == "__msl_widen" || name == "__builtin_expect")
     return coerce(value(arguments.front()), type);
+  if (name == "__msl_lane")
+    return create<IndexOp>(IndexKind::Lane);
   if (name == "move" || name == "forward")
     return arguments.size() == 1 ? expression(arguments.front()) : Value();
   if (importer.isMSL())

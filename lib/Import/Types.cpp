@@ -142,7 +142,7 @@ Type ModuleImporter::builtinClass(const CXXRecordDecl *record) {
     return AtomicType::get(context, element());
   if (name.starts_with("texture") || name.starts_with("depth"))
     return TextureType::get(context, name, element(), static_cast<TextureAccess>(number(1)));
-  if (name == "vec" || name == "simdgroup_matrix")
+  if (name == "vec" || (name == "simdgroup_matrix" && !isTranslation(module)))
     return foreignType(ast.getCanonicalTagType(record));
   return {};
 }

@@ -35,9 +35,9 @@ struct ParseOptions {
   std::map<std::string, std::string> overlays;
   /// Gives bodies to the library's primitives, which call into kerf-run.
   bool executable = false;
-  /// Takes CUB's collectives from the prelude if it has all that the file needs. They can be
-  /// translated and run, but their storage is not of CUB's size.
-  bool ownCollectives = false;
+  /// Gives plain bodies to what the other language lacks: SIMD-group matrices, and CUB's
+  /// collectives. They can be translated and run, but their objects are not of the real size.
+  bool emulated = false;
   /// If this names a CUDA kernel, the bodies of other kernels and of host functions are skipped.
   std::string onlyKernel;
 };

@@ -1,4 +1,4 @@
-// SIMD-group and quad-group functions, and SIMD-group matrices.
+// SIMD-group and quad-group functions.
 
 namespace metal {
 
@@ -7,6 +7,14 @@ template <class T, class Scalar = make_scalar_t<T>>
 constexpr bool __crosses_lanes = __is_arithmetic(Scalar) && sizeof(Scalar) <= 4 &&
                                  !__is_same(Scalar, bool) && !__is_same(Scalar, bfloat);
 template <class T> using __lane_value = enable_if_t<__crosses_lanes<T>, T>;
+
+// The body of what CUDA lacks. Within MSL such a function is only declared, and left to Metal.
+#ifdef __KERF_EMULATED__
+#define __MSL_EMULATED(...) { __VA_ARGS__; }
+#else
+#define __MSL_EMULATED(...) ;
+#endif
+inline uint __msl_lane() __KERF_BODY(return __kerf_lane())
 
 #ifdef __KERF_EXECUTABLE__
 // The lanes of the caller's group of `size`.
@@ -82,43 +90,14 @@ template <class T, class Combine> T __fold(T value, uint lanes, int identity, Co
   __MSL_SHUFFLE(group##_shuffle_rotate_up, size, (self - lane) % size) \
   __MSL_SHUFFLE(group##_shuffle_rotate_down, size, (self + lane) % size) \
   template <class T> __lane_value<T> group##_shuffle_and_fill_up(T value, __exactly<T> fill, ushort delta, ushort modulo = size) \
-      __KERF_BODY(uint self = __kerf_lane() % modulo, source = (self - delta) % modulo; \
-                  T kept = __shuffle(value, source, modulo), filled = __shuffle(fill, source, modulo); \
-                  return self >= delta ? kept : filled) \
+      __MSL_EMULATED(uint self = __msl_lane() % modulo, source = __msl_lane() % size - self + (self - delta) % modulo; \
+                     T kept = group##_shuffle(value, source), filled = group##_shuffle(fill, source); \
+                     return self >= delta ? kept : filled) \
   template <class T> __lane_value<T> group##_shuffle_and_fill_down(T value, __exactly<T> fill, ushort delta, ushort modulo = size) \
-      __KERF_BODY(uint self = __kerf_lane() % modulo, source = (self + delta) % modulo; \
-                  T kept = __shuffle(value, source, modulo), filled = __shuffle(fill, source, modulo); \
-                  return self + delta < modulo ? kept : filled)
+      __MSL_EMULATED(uint self = __msl_lane() % modulo, source = __msl_lane() % size - self + (self + delta) % modulo; \
+                     T kept = group##_shuffle(value, source), filled = group##_shuffle(fill, source); \
+                     return self + delta < modulo ? kept : filled)
 __MSL_GROUP_FUNCTIONS(simd, 32, ulong)
 __MSL_GROUP_FUNCTIONS(quad, 4, ushort)
-
-// How these matrices are spread over the lanes is not specified, so they are only declared.
-template <class T, int Columns, int Rows = Columns> struct simdgroup_matrix {
-  using storage_type = vec<T, Columns * Rows>;
-  storage_type __elements;
-  simdgroup_matrix() = default;
-  simdgroup_matrix(T diagonal);
-  thread storage_type &thread_elements();
-  storage_type thread_elements() const;
-};
-typedef simdgroup_matrix<float, 8> simdgroup_float8x8;
-typedef simdgroup_matrix<half, 8> simdgroup_half8x8;
-typedef simdgroup_matrix<bfloat, 8> simdgroup_bfloat8x8;
-
-template <class T, int C, int R = C> simdgroup_matrix<T, C, R> make_filled_simdgroup_matrix(T value);
-template <class T, int C, int R>
-simdgroup_matrix<T, C, R> operator*(simdgroup_matrix<T, C, R> a, simdgroup_matrix<T, C, R> b);
-template <class D, class A, class B> void simdgroup_multiply(thread D &product, A a, B b);
-template <class D, class A, class B, class C> void simdgroup_multiply_accumulate(thread D &sum, A a, B b, C c);
-
-#define __MSL_MATRIX_TRANSFERS(space) \
-  template <class T, int C, int R> \
-  void simdgroup_load(thread simdgroup_matrix<T, C, R> &matrix, const space T *source, ulong stride = C, \
-                      ulong2 origin = 0, bool transpose = false); \
-  template <class T, int C, int R> \
-  void simdgroup_store(simdgroup_matrix<T, C, R> matrix, space T *destination, ulong stride = C, \
-                       ulong2 origin = 0, bool transpose = false);
-__MSL_MATRIX_TRANSFERS(device)
-__MSL_MATRIX_TRANSFERS(threadgroup)
 
 }
