@@ -5,6 +5,7 @@
 #include "MslChecks.h"
 #include "MslTokenFilter.h"
 #include "PreludeTrimmer.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/TargetInfo.h"
@@ -54,6 +55,24 @@ private:
   std::vector<std::string> &missing;
 };
 
+/// How many instances the user's kernel templates have; nothing if there is no such template.
+std::optional<size_t> countInstances(const DeclContext &scope, const SourceManager &sources) {
+  std::optional<size_t> count;
+  for (const Decl *decl : scope.decls()) {
+    if (sources.isInSystemHeader(decl->getLocation()))
+      continue;
+    const auto *pattern = dyn_cast<FunctionTemplateDecl>(decl);
+    if (pattern && pattern->getTemplatedDecl()->hasAttr<CUDAGlobalAttr>())
+      count = count.value_or(0) +
+              llvm::count_if(pattern->specializations(),
+                             [](const FunctionDecl *instance) { return instance->isDefined(); });
+    if (isa<NamespaceDecl, LinkageSpecDecl>(decl))
+      if (std::optional<size_t> inner = countInstances(*cast<DeclContext>(decl), sources))
+        count = count.value_or(0) + *inner;
+  }
+  return count;
+}
+
 /// One parse of one file.
 class Unit : public ParsedFile {
 public:
@@ -86,6 +105,10 @@ public:
   ArrayRef<Decl *> definitions() const override { return recorded; }
   CompilerInstance &compiler() override { return *instance; }
 
+  std::optional<size_t> instances() const {
+    return countInstances(*instance->getASTContext().getTranslationUnitDecl(),
+                          instance->getSourceManager());
+  }
   bool lacksHeader() const { return !missingHeaders.empty(); }
 
   Adjustments suggested;
@@ -223,7 +246,10 @@ private:
     };
     if (headers == Prelude && llvm::all_of(missingHeaders, mayStandOnPrelude)) {
       headers = PreludeAndHost;
-    } else if (collector.empty()) {
+    } else if (collector.empty() &&
+               (headers != PreludeAndHost || options.executable || !instances())) {
+      // An error in a host function matters only if it may have kept a kernel from being
+      // instantiated.
       return;
     } else if (headers < ToolkitWithOwnGroups) {
       if (toolkitHasHeader(findCudaToolkit(options),
@@ -262,11 +288,11 @@ std::unique_ptr<ParsedFile> parse(StringRef path, StringRef text, const ParseOpt
     bool hasToolkit = adjustments.headers >= CudaHeaders::ToolkitWithOwnGroups;
     if (unit->suggested.headers == adjustments.headers &&
         unit->suggested.wrappers.size() == adjustments.wrappers.size()) {
-      // If the toolkit was only a guess and did not help, the errors should not depend on it.
-      if (hasToolkit && !withoutToolkit->lacksHeader() &&
-          withoutToolkit->errors().size() <= unit->errors().size())
-        return withoutToolkit;
-      return unit;
+      // If the toolkit was only a guess and did not help, the outcome should not depend on it.
+      bool hasHelped = !hasToolkit || withoutToolkit->lacksHeader() ||
+                       unit->errors().size() < withoutToolkit->errors().size() ||
+                       (unit->errors().empty() && unit->instances() > withoutToolkit->instances());
+      return std::move(hasHelped ? unit : withoutToolkit);
     }
     adjustments = unit->suggested;
     if (!hasToolkit)

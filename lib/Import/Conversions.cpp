@@ -109,7 +109,11 @@ Value BodyImporter::conversion(const clang::CastExpr *expr) {
   case clang::CK_PointerToIntegral:
     return make(type, CastKind::Reinterpret, value(operand));
   case clang::CK_ToVoid:
-    return make(type, CastKind::Convert, expression(operand));
+    // Naming a function, only to use it, does nothing.
+    return make(type, CastKind::Convert,
+                operand->getType()->isFunctionType() && !operand->HasSideEffects(ast)
+                    ? zero(intType(builder.getContext()))
+                    : expression(operand));
   case clang::CK_IntegralCast:
   case clang::CK_IntegralToBoolean:
   case clang::CK_IntegralToFloating:

@@ -158,13 +158,20 @@ Value BodyImporter::construction(const clang::CXXConstructExpr *expr) {
     return isa<SamplerType>(type) ? builtinConstruction(type, {}, false) : zero(type);
 
   Value result;
-  if (auto array = dyn_cast<ArrayType>(type)) {
-    if (array.getSize() > maxConstructedElements || !isa<StructType>(array.getElement()))
+  if (isa<ArrayType>(type) && expr->getType()->isConstantArrayType()) {
+    uint64_t count = ast.getConstantArrayElementCount(ast.getAsConstantArrayType(expr->getType()));
+    if (count > maxConstructedElements || !isa<StructType>(withoutExtents(type)))
       return opaque("a long array of constructed objects", expr, type);
-    SmallVector<Value> elements;
-    for (uint64_t index = 0; index < array.getSize(); ++index)
-      elements.push_back(callDefinition(constructor, {}, arguments, array.getElement()));
-    result = create<ConstructOp>(type, elements);
+    auto construct = [&](auto &self, Type part) -> Value {
+      auto array = dyn_cast<ArrayType>(part);
+      if (!array)
+        return callDefinition(constructor, {}, arguments, part);
+      SmallVector<Value> elements;
+      for (uint64_t index = 0; index < array.getSize(); ++index)
+        elements.push_back(self(self, array.getElement()));
+      return create<ConstructOp>(part, elements);
+    };
+    result = construct(construct, type);
   } else if (importer.isBuiltinClass(expr->getType())) {
     result = builtinConstruction(type, arguments, implicit);
   } else {

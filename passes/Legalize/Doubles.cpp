@@ -113,21 +113,39 @@ static void replaceDoubles(Program &program) {
       layOutAnew(record, program);
 }
 
-/// Whether the cast takes a `double` for 64 bits or the reverse, itself or behind a pointer.
-static bool exposesBits(CastOp conversion) {
+/// Whether `op` takes a `double` for its 64 bits or the reverse: in a cast, a union or a copy of
+/// bytes.
+static bool exposesBits(Operation *op, Program &program) {
+  if (auto member = dyn_cast<MemberOp>(op)) {
+    auto owner = dyn_cast<StructType>(valueType(member.getBase().getType()));
+    if (!owner || !scalarType(innermostType(member.getType())).isF64())
+      return false;
+    StructOp record = declarationOf(owner, op, &program.symbols);
+    return record.getIsUnion() && !llvm::all_of(record.getOps<FieldOp>(), [&](FieldOp field) {
+             return holdsDouble(field.getType(), program);
+           });
+  }
+  auto conversion = dyn_cast<CastOp>(op);
+  if (!conversion)
+    return false;
   Type from = innermostType(conversion.getOperand().getType());
   Type to = innermostType(conversion.getType());
   if (conversion.getKind() == CastKind::Bits)
     return from.isF64() || to.isF64();
-  return isa<PointerType>(conversion.getType()) &&
-         isa<PointerType>(conversion.getOperand().getType()) &&
-         ((from.isF64() && to.isInteger(64)) || (from.isInteger(64) && to.isF64()));
+  if (!isa<PointerType>(conversion.getType()) ||
+      !isa<PointerType>(conversion.getOperand().getType()))
+    return false;
+  auto call = op->use_empty() ? CallOp() : dyn_cast<CallOp>(*op->user_begin());
+  if (call &&
+      llvm::is_contained({"memcpy", "memset"}, calleeOf(call, &program.symbols).getSourceName()))
+    return holdsDouble(from, program);
+  return (from.isF64() && to.isInteger(64)) || (from.isInteger(64) && to.isF64());
 }
 
 void legalize::narrowAllDoubles(Program &program) {
-  for (CastOp conversion : program.all<CastOp>())
-    if (exposesBits(conversion))
-      program.reporter.refuse(conversion.getLoc(), Diag::Untranslatable,
+  for (Operation *op : program.all<Operation *>())
+    if (exposesBits(op, program))
+      program.reporter.refuse(op->getLoc(), Diag::Untranslatable,
                               "the bits of a 'double' have no counterpart in a 'float'");
   replaceDoubles(program);
 }

@@ -6,7 +6,7 @@
 // CHECK: [7, 6, 5, 4, 3, 2, 1, 0]
 
 #include <cooperative_groups.h>
-#include <cuda_occupancy.h>
+#include <thrust/version.h>
 
 // A member may share its name with a built-in variable.
 constexpr auto where = &cudaLaunchConfig_t::gridDim;

@@ -11,12 +11,12 @@ struct Box {
   int corner[3];
   int counts[4] = {};
   int turn[2][2] = {{1, 2}, {3}};
-  Cell cells[2];
+  Cell cells[2][3];
   __device__ Box(int x, int y) : corner{x, y} {}
 };
 
 __global__ void k(int *out) {
   Box box(threadIdx.x, 5);
   out[threadIdx.x] = box.corner[threadIdx.x] + box.counts[3] + 10 * box.turn[1][0] +
-                     box.turn[1][1] + 100 * box.cells[1].value;
+                     box.turn[1][1] + 100 * box.cells[1][2].value;
 }

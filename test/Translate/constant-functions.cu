@@ -8,6 +8,7 @@ constexpr __host__ __device__ Step stepFor(int kind) { return kind == 0 ? twice 
 
 __device__ void fail(const char *function) {
   printf("%s\n", function);
+  (void)twice;
   __trap();
 }
 

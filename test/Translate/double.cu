@@ -14,7 +14,12 @@ __global__ void tenth(float *x) {
 // KEPT: {"x": [1.5]}
 __global__ void halve(float *x) { x[threadIdx.x] = x[threadIdx.x] * 0.5; }
 
-// RUN: not kerf %s -DBITS --kernel=bits --double=float --to=msl 2>&1 | grep "the bits of a 'double'"
+// RUN: not kerf %s -DBITS --kernel=bits --double=float --to=msl 2>&1 | grep -c "error: the bits" | grep -x 3
 #ifdef BITS
-__global__ void bits(double *x) { ((long long *)x)[threadIdx.x] = 0; }
+__global__ void bits(double *x, int *words) {
+  ((long long *)x)[threadIdx.x] = 0;
+  memcpy(words, x, 8);
+  union { double real; int halves[2]; } both;
+  both.real = x[0];
+}
 #endif

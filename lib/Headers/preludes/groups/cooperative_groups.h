@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <kerf_shuffle.h>
+
 namespace cooperative_groups {
 
 struct thread_block {
@@ -54,16 +56,28 @@ template <unsigned Size, class Parent = thread_block> struct thread_block_tile {
   static __device__ unsigned meta_group_size() { return (Parent::size() + Size - 1) / Size; }
 
   template <class Value> static __device__ Value shfl(Value value, int lane) {
-    return __shfl_sync(__mask(), value, lane, Size);
+    if constexpr (__kerf_shuffles<Value>)
+      return __shfl_sync(__mask(), value, lane, Size);
+    else
+      return __shuffle_words(__mask(), value, lane, Size);
   }
   template <class Value> static __device__ Value shfl_up(Value value, unsigned delta) {
-    return __shfl_up_sync(__mask(), value, delta, Size);
+    if constexpr (__kerf_shuffles<Value>)
+      return __shfl_up_sync(__mask(), value, delta, Size);
+    else
+      return __shuffle_words(__mask(), value, thread_rank() - (thread_rank() >= delta ? delta : 0), Size);
   }
   template <class Value> static __device__ Value shfl_down(Value value, unsigned delta) {
-    return __shfl_down_sync(__mask(), value, delta, Size);
+    if constexpr (__kerf_shuffles<Value>)
+      return __shfl_down_sync(__mask(), value, delta, Size);
+    else
+      return __shuffle_words(__mask(), value, thread_rank() + (thread_rank() + delta < Size ? delta : 0), Size);
   }
   template <class Value> static __device__ Value shfl_xor(Value value, unsigned bits) {
-    return __shfl_xor_sync(__mask(), value, bits, Size);
+    if constexpr (__kerf_shuffles<Value>)
+      return __shfl_xor_sync(__mask(), value, bits, Size);
+    else
+      return __shuffle_words(__mask(), value, thread_rank() ^ bits, Size);
   }
   static __device__ int any(int vote) { return __any_sync(__mask(), vote); }
   static __device__ int all(int vote) { return __all_sync(__mask(), vote); }
@@ -89,7 +103,10 @@ struct coalesced_group {
     unsigned rest = lanes;
     for (unsigned skipped = 0; skipped < rank; ++skipped)
       rest &= rest - 1;
-    return __shfl_sync(lanes, value, __ffs(rest) - 1);
+    if constexpr (__kerf_shuffles<Value>)
+      return __shfl_sync(lanes, value, __ffs(rest) - 1);
+    else
+      return __shuffle_words(lanes, value, __ffs(rest) - 1);
   }
   template <class Value> __device__ Value shfl_up(Value value, unsigned delta) const {
     return shfl(value, thread_rank() >= delta ? thread_rank() - delta : thread_rank());

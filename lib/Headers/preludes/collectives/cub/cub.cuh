@@ -4,6 +4,7 @@
 #pragma once
 
 #include <kerf/host_headers.h>
+#include <kerf_shuffle.h>
 
 #define CUB_VERSION 200800
 

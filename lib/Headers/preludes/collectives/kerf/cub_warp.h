@@ -9,17 +9,10 @@ struct lane_group {
   __device__ unsigned mask() const { return 0xffffffffu >> (32 - count) << first; }
 
   template <class T> __device__ T read(T value, int from) const {
-    if constexpr (std::is_arithmetic_v<T> && sizeof(T) >= sizeof(int)) {
+    if constexpr (__kerf_shuffles<T>)
       return __shfl_sync(mask(), value, first + from);
-    } else {
-      constexpr int size = (sizeof(T) + 3) / 4;
-      unsigned words[size] = {};
-      memcpy(words, &value, sizeof(T));
-      for (int i = 0; i < size; ++i)
-        words[i] = __shfl_sync(mask(), words[i], first + from);
-      memcpy(&value, words, sizeof(T));
-      return value;
-    }
+    else
+      return __shuffle_words(mask(), value, first + from);
   }
 
   /// The first lane gets the result, of the first `valid` values.
