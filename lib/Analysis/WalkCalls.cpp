@@ -323,14 +323,13 @@ void Walker::passBlockBarrier(Operation *op, ArrayRef<Memory> memories) {
 }
 
 void Walker::walkBarrier(BarrierOp op) {
-  // In CUDA a barrier orders all memory, whatever the flags of the MSL that it came from.
-  bool ordersAll = targetOf(op->getParentOfType<ModuleOp>()).isCUDA();
+
   SmallVector<Memory> memories;
-  if (op.getThreadgroup() || ordersAll)
+  if (op.getThreadgroup() || barriersOrderAll)
     memories.push_back(SharedMemory);
-  if (op.getDevice() || ordersAll)
+  if (op.getDevice() || barriersOrderAll)
     memories.push_back(DeviceMemory);
-  if (op.getTexture() || ordersAll)
+  if (op.getTexture() || barriersOrderAll)
     memories.push_back(TextureMemory);
   if (op.getScope() == Scope::Device)
     advance(GridBarriers);

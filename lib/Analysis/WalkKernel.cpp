@@ -61,6 +61,7 @@ Walker::Walker(ModelBuilder &builder, Model &model, bool unroll)
       objectSizes(FirstVariable, 8), budget(baseSteps) {
   auto module = model.kernel->getParentOfType<ModuleOp>();
   componentsRewriteVectors = sourceLanguage(module) == Language::MSL || targetOf(module).isMSL();
+  barriersOrderAll = targetOf(module).isCUDA();
   for (FuncOp function : reachableFrom(model.kernel, builder.symbols))
     function.walk([&](Operation *) { budget += stepsPerOp; });
   model.paths.emplace_back();

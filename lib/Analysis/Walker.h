@@ -239,6 +239,8 @@ private:
   Model &model;
   Terms &terms;
   bool unroll, componentsRewriteVectors;
+  /// In CUDA they do, whatever the flags of the MSL that they came from.
+  bool barriersOrderAll = false;
 
   // What one walk learns for the next. It is repeated until it learns nothing.
   bool learnt = false;
