@@ -18,7 +18,9 @@ std::optional<PromoteMode> kerf::parsePromoteMode(StringRef text) {
 /// A twin that kerf-coarsen made runs the body of its original, which is judged in its place.
 static bool hasOriginal(FuncOp kernel, const llvm::StringSet<> &kernelNames) {
   StringRef original = kernel.getSourceName().rtrim("0123456789");
-  return isTwin(kernel) && original.consume_back("_coarse") && kernelNames.contains(original);
+  return isTwin(kernel) &&
+         (original.consume_back("_coarse") || original.consume_back("_kerf_plain")) &&
+         kernelNames.contains(original);
 }
 
 /// Keeps one of what several launches have each found, and of that a proven one if there is any.

@@ -116,7 +116,9 @@ ParamOp kerf::paramNamed(FuncOp function, StringRef name) {
   return {};
 }
 
-bool kerf::isTwin(FuncOp kernel) { return paramNamed(kernel, "kerf_grid") != nullptr; }
+bool kerf::isTwin(FuncOp kernel) {
+  return paramNamed(kernel, "kerf_grid") || kernel.getSourceName().contains("_kerf_plain");
+}
 
 FuncOp kerf::cloneFunction(FuncOp function, StringRef sourceName, mlir::SymbolTable &symbols) {
   FuncOp copy = function.clone();

@@ -131,20 +131,18 @@ std::string Printer::launcher(FuncOp twin, StringRef templateHeader, StringRef i
                      declared);
   if (!withBody)
     return head + ";";
-  SmallVector<std::string> passed{nameOf(kernel) + instance.str(),
-                                  nameOf(twin) + instance.str(),
-                                  "kerf_grid",
-                                  "kerf_block",
-                                  "kerf_shared",
-                                  "kerf_stream"};
+  std::string whole = nameOf(kernel) + instance.str();
+  if (auto plain = twin->getAttrOfType<mlir::FlatSymbolRefAttr>("kerf.plain"))
+    whole = helper("kerf_by_size", twin.getLoc()) + "(" + nameOf(symbols.lookup(plain.getAttr())) +
+            instance.str() + ", " + whole + ", kerf_grid, kerf_block)";
+  SmallVector<std::string> passed{whole,         nameOf(twin) + instance.str(),
+                                  "kerf_grid",   "kerf_block",
+                                  "kerf_shared", "kerf_stream"};
   for (ParamOp param : kernel.getParams())
     passed.push_back(nameOf(param));
-  auto chosen = twin->getAttrOfType<mlir::StringAttr>("kerf.launch_helper");
+
   return head + " {\n" +
-         withParameters(indentation +
-                            helper(chosen ? chosen.getValue() : "kerf_launch", twin.getLoc()),
-                        passed) +
-         ";\n}";
+         withParameters(indentation + helper("kerf_launch", twin.getLoc()), passed) + ";\n}";
 }
 
 std::string Printer::functionDefinition(FuncOp op) {

@@ -298,8 +298,9 @@ static std::string shieldFromMacros(const std::string &helpers, const SourceMap 
 
 llvm::FailureOr<Splice> Splicer::run() {
   // The ops that are one text: the instances of a template, and their copies of one name. Inner
-  // texts come first, so that their edits are known when an outer one is quoted.
-  std::map<std::tuple<unsigned, Span, Operation *, std::string>, std::vector<Text>> groups;
+  // texts come first, so that their edits are known when an outer one is quoted. A copy with a
+  // launcher comes after the others, which that names.
+  std::map<std::tuple<unsigned, Span, Operation *, bool, std::string>, std::vector<Text>> groups;
   std::set<Span> bodies;
   for (Operation &op : *printer.module.getBody()) {
     Operation *old = isa<FuncOp, StructOp>(op) ? importedAs(&op) : nullptr;
@@ -312,7 +313,7 @@ llvm::FailureOr<Splice> Splicer::run() {
     bool isCopy = function && function.getSourceName() != cast<FuncOp>(old).getSourceName();
     if (function)
       bodies.insert(body);
-    groups[{body.end - body.begin, body, body ? nullptr : old,
+    groups[{body.end - body.begin, body, body ? nullptr : old, op.hasAttr("kerf.launcher"),
             isCopy ? function.getSourceName().str() : ""}]
         .push_back({old, &op});
   }

@@ -113,7 +113,8 @@ Interface::Interface(ModuleOp module, const HostOptions &options)
       target(targetOf(module)) {
   llvm::StringMap<FuncOp> twins;
   for (FuncOp op : kernelsOf(module))
-    if (auto original = op->getAttrOfType<mlir::FlatSymbolRefAttr>("kerf.twin_of"))
+    if (auto original = op->getAttrOfType<mlir::FlatSymbolRefAttr>("kerf.twin_of");
+        original && paramNamed(op, "kerf_grid"))
       twins[original.getValue()] = op;
   for (FuncOp op : kernelsOf(module))
     if (!op->hasAttr("kerf.twin_of"))

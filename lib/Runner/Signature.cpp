@@ -80,9 +80,10 @@ Expected<FunctionDecl *> choose(ArrayRef<FunctionDecl *> kernels, StringRef want
   if (wanted.empty())
     // A coarsened twin runs only if it is asked for.
     found = llvm::filter_to_vector(kernels, [](FunctionDecl *kernel) {
-      return llvm::none_of(kernel->parameters(), [](const clang::ParmVarDecl *parameter) {
-        return parameter->getName() == "kerf_grid";
-      });
+      return !kernel->getName().contains("_kerf_plain") &&
+             llvm::none_of(kernel->parameters(), [](const clang::ParmVarDecl *parameter) {
+               return parameter->getName() == "kerf_grid";
+             });
     });
   else if (found.empty())
     found = named([&](StringRef name) { return wordsOf(name) == wordsOf(wanted); });

@@ -80,6 +80,19 @@ static StringRef barToGain(const Plan &plan, ArrayRef<LaunchOp> launches) {
   return small ? "it is only launched on small grids" : "";
 }
 
+/// Whether combining would only cost a small launch time. It still pays there for updates in a
+/// loop, and for those of one place that nvcc does not join in the warp by itself.
+static bool isFastestPlain(const Plan &plan) {
+  auto repeats = [](const Access &access) { return access.loops > 0 && isa<AtomicOp>(access.op); };
+  auto isShared = [](const Buffer &buffer) { return buffer.space == Space::Threadgroup; };
+  auto contends = [](const Holder &holder) {
+    return holder.strategy == Strategy::Fixed &&
+           !(holder.type.isInteger(32) && holder.operation == "kerf_sum");
+  };
+  return llvm::none_of(plan.accesses.accesses, repeats) &&
+         llvm::none_of(plan.accesses.buffers, isShared) && llvm::none_of(plan.holders, contends);
+}
+
 /// The statements of a twin, in enough detail to tell whether two instances were batched alike.
 static std::string outline(FuncOp twin) {
   std::string text;
@@ -155,6 +168,7 @@ private:
                              ? ""
                              : patcher.nameFor("launcher " + symbol, first, identifier + "_launch");
 
+    bool wantsPlain = !launcher.empty() && llvm::all_of(plans, isFastestPlain);
     unsigned size = 0;
     SmallVector<std::string> outlines;
     for (Plan &plan : plans) {
@@ -165,6 +179,12 @@ private:
       for (Plan &plan : plans)
         symbols.erase(plan.kernel);
       return "no one text would suit every instance of the template";
+    }
+    if (wantsPlain) {
+      StringRef plain = patcher.nameFor("plain " + symbol, first, identifier + "_kerf_plain");
+      for (auto [kernel, plan] : llvm::zip(kernels, plans))
+        plan.kernel->setAttr("kerf.plain",
+                             mlir::FlatSymbolRefAttr::get(copyKernel(kernel, plain, symbols)));
     }
     for (FuncOp kernel : kernels)
       for (LaunchOp launch : finder.launchesOf(kernel))

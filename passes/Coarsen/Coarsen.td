@@ -17,7 +17,8 @@ def Coarsen : Pass<"kerf-coarsen", "::mlir::ModuleOp"> {
     kerf_commit_block(total_part);
     ```
 
-    The file's launches of `k` are sent through `k_launch`, which picks between the two. The kernel
+    The file's launches of `k` are sent through `k_launch`, which picks between the two, and for
+    the smallest launches may have a copy with plain atomics, `k_kerf_plain`. The kernel
     itself is left for `kerf-combine-atomics`. MSL has no launches, so there the host chooses.
   }];
   let options = [

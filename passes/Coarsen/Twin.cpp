@@ -186,25 +186,30 @@ static void readGridSizeFrom(ParamOp threads) {
 static std::string hostNameOf(FuncOp kernel, StringRef name) {
   StringRef host = *kernel.getHostName();
   if (!isTranslation(kernel->getParentOfType<ModuleOp>()))
-    return (host + name.substr(name.rfind("_coarse"))).str();
+    return (host + name.drop_front(kernel.getSourceName().size())).str();
   return (host.take_front(host.rfind(':') + 1) + name).str();
+}
+
+FuncOp kerf::copyKernel(FuncOp kernel, StringRef name, mlir::SymbolTable &symbols) {
+  FuncOp copy = cloneFunction(kernel, name, symbols);
+  copy->setAttr("kerf.twin_of", mlir::FlatSymbolRefAttr::get(kernel));
+  copy.removeGridAttr();
+  copy.removeVerdictAttr();
+  if (copy.getHostName())
+    copy.setHostName(hostNameOf(kernel, name));
+  return copy;
 }
 
 unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &patcher,
                        mlir::SymbolTable &symbols) {
   FuncOp kernel = plan.kernel;
   markSteadyReads(plan.accesses);
-  FuncOp twin = cloneFunction(kernel, name, symbols);
+  FuncOp twin = copyKernel(kernel, name, symbols);
   unmarkSteadyReads(kernel);
   transfer(plan, twin);
   Scaffold builder(twin);
-  twin->setAttr("kerf.twin_of", mlir::FlatSymbolRefAttr::get(kernel));
   if (!launcher.empty())
     twin->setAttr("kerf.launcher", builder.getStringAttr(launcher));
-  twin.removeGridAttr();
-  twin.removeVerdictAttr();
-  if (twin.getHostName())
-    twin.setHostName(hostNameOf(kernel, name));
 
   mlir::Block *top = twin.getBody();
   builder.setInsertionPoint(top, twin.getFirstStatement());

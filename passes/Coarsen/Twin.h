@@ -22,6 +22,9 @@ bool findIndexUses(FuncOp kernel, const mlir::SymbolTable &symbols,
 /// The parameters that a twin has beyond its kernel's. The last is the grid.
 SmallVector<StringRef, 2> addedParams(ModuleOp module);
 
+/// Adds a copy of `kernel` that stands in for it under another name.
+FuncOp copyKernel(FuncOp kernel, StringRef name, mlir::SymbolTable &symbols);
+
 /// Adds a twin of the plan's kernel, and leaves it in `plan.kernel`. `launcher` may be empty.
 /// Returns how many blocks make a batch.
 unsigned addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &patcher,

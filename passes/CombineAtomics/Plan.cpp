@@ -378,7 +378,9 @@ private:
         spare -= isTable ? leastTableBytes + 16 : scratchBytes;
       holder.blockWide |= blockWide;
       holder.repeated |= options.coarse || mayRevisit(access);
-      ends[index] = ends[index] && access.end ? std::max(ends[index], access.end) : std::nullopt;
+      ends[index] = ends[index] && access.end && options.fitsTables
+                        ? std::max(ends[index], access.end)
+                        : std::nullopt;
       site.holders.push_back(index);
     }
     site.strategy = strategy;
@@ -483,13 +485,17 @@ std::vector<Plan> kerf::planCombining(ArrayRef<FuncOp> kernels, const AccessFind
   for (FuncOp kernel : kernels)
     plans.push_back({kernel, finder.accessesOf(kernel)});
   for (Reach reach : {Reach::Callees, Reach::KernelOnly, Reach::NoHolders, Reach::Nothing}) {
-    for (Plan &plan : plans) {
-      plan.sites.clear();
-      plan.holders.clear();
-      Planner(plan, symbols, options, reach).run();
+    // The instances' index types may bound a table differently.
+    for (bool fitsTables : {true, false}) {
+      options.fitsTables = fitsTables;
+      for (Plan &plan : plans) {
+        plan.sites.clear();
+        plan.holders.clear();
+        Planner(plan, symbols, options, reach).run();
+      }
+      if (plans.size() == 1 || llvm::all_equal(llvm::map_to_vector(plans, outline)))
+        return plans;
     }
-    if (plans.size() == 1 || llvm::all_equal(llvm::map_to_vector(plans, outline)))
-      break;
   }
   return plans;
 }

@@ -75,6 +75,8 @@ struct PlanOptions {
   bool tuneAtomics = false;
   /// The plan is for a twin, in which a block does the work of many.
   bool coarse = false;
+  /// A table is only as large as its buffer, where that is known.
+  bool fitsTables = true;
 };
 
 /// The kernels that share one text, the instances of a template, are planned together.

@@ -22,7 +22,8 @@ Space privateSpace(Operation *within);
 SmallVector<FuncOp> kernelsOf(ModuleOp module);
 /// The parameter of this name, or null.
 ParamOp paramNamed(FuncOp function, StringRef name);
-/// Whether kerf-coarsen made the kernel, in this run or an earlier one.
+/// Whether kerf-coarsen made the kernel, in this run or an earlier one: a coarsened twin, or the
+/// plain copy that small launches get.
 bool isTwin(FuncOp kernel);
 /// The declaration that a symbol names. The module keeps no index, so a pass that looks up many
 /// should pass its own `mlir::SymbolTable`.

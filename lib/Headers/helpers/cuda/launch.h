@@ -50,6 +50,14 @@ template <unsigned Size> __device__ kerf_index kerf_grid_of(const kerf_batch<Siz
   return batch.grid;
 }
 
+// helper: kerf_by_size
+/// A launch of a few warps is over before combining could repay its longer code.
+template <typename Kernel>
+Kernel *kerf_by_size(Kernel *plain, Kernel *combining, dim3 grid, dim3 block) {
+  double threads = double(grid.x) * grid.y * grid.z * block.x * block.y * block.z;
+  return threads <= 2048 ? plain : combining;
+}
+
 // helper: kerf_launch
 /// Runs a grid on as many blocks of `twin` as the device holds at once. A grid that is no larger
 /// than that gains nothing, and goes to `kernel`.
