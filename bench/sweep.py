@@ -42,6 +42,7 @@ TOLERANT = [f"-Wno-error={name}" for name in DEFECTS]
 AS_WRITTEN = ["-O0", "--promote=none", "--metal=3.2", *TOLERANT[:3]]
 SHARED_BYTES = 16384
 CASES_PER_FILE = 4
+STEPS = 3_000_000
 # Linux takes no longer argument.
 LONGEST_WORD = 130_000
 
@@ -83,6 +84,7 @@ class FileSweep:
         self.output = work / ("out.cu" if self.to_cuda else "out.metal")
         self.tally = Tally()
         self.cases = 0
+        self.text = source.read_text(errors="replace")
         self.flags = list(options.flags)
         listed = source.with_name("compile_flags.txt")
         for flag in listed.read_text().splitlines() if listed.exists() else []:
@@ -195,7 +197,9 @@ class FileSweep:
         if any(len(word) > LONGEST_WORD for word in words):
             return Done([], 2, "", "error: an argument is too large to write out")
         words += ["--grid=1", f"--block={','.join(map(str, block))}", f"--shared={SHARED_BYTES}"]
-        words += [order, "--max-steps=3000000", "--metal=3.2", "--sm=90"]
+        # A translation's helpers take steps of their own.
+        steps = STEPS if file == self.source else 10 * STEPS
+        words += [order, f"--max-steps={steps}", "--metal=3.2", "--sm=90"]
         flags = self.flags if file == self.source else ["--ignore-unknown"]
         return self.run("kerf-run", file, f"--kernel={kernel['entry']}", *words, *flags)
 
@@ -205,7 +209,7 @@ class FileSweep:
         writes = any(each["writable"] for each in kernel["arguments"]) or kernel["globals"]
         for attempt in ATTEMPTS if writes else []:
             given = Inputs(manifest, attempt).of(kernel)
-            block = block_of(kernel, attempt, self.source.read_text(errors="replace"))
+            block = block_of(kernel, attempt, self.text)
             done = self.execute(self.source, kernel, given, block)
             if done.returncode != 0:
                 why = done.stderr

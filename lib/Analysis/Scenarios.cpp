@@ -315,27 +315,19 @@ SmallVector<Scenario, 0> Scenarios::rivals(int64_t size, const Event &first, con
     others.push_back(meeting(scenario, conditionsOf(first, second), size));
   };
 
-  // A size that is also a stride may be a multiple of another, as channels are of slices.
-  llvm::SetVector<Term> sizes, strides;
-  auto collect = [&](ArrayRef<Term> roots, llvm::SetVector<Term> &into) {
-    visitTerms(roots, [&](Term term) {
-      if (roles.lookup(term) != Role::Stride)
-        into.insert(term);
-      return term->kind < Kind::Parameter;
-    });
-  };
-  for (const Event *event : {&first, &second}) {
-    collect({event->guard, event->footprint.offset}, sizes);
+  // A size that is a stride, and does not bound both accesses, may be a multiple of another, as
+  // channels are of slices.
+  llvm::SetVector<Term> strides;
+  for (const Event *event : {&first, &second})
     for (auto [part, weight] : Polynomial(event->footprint.offset).parts)
       if (part->is(Kind::Product) && !part->isFixed())
-        for (Term factor : part->arguments)
-          if (roles.lookup(factor) != Role::Stride)
-            strides.insert(factor);
-  }
-  for (Term stride : sizes.size() > 1 ? strides.getArrayRef() : ArrayRef<Term>())
-    add([&](Scenario &scenario) {
-      scenario.parameters[stride] = std::min(size * widerStride, stride->range.high);
-    });
+        strides.insert_range(part->arguments);
+  for (Term stride : strides)
+    if (roles.lookup(stride) != Role::Stride &&
+        !(model.mentions(first.guard, stride) && model.mentions(second.guard, stride)))
+      add([&](Scenario &scenario) {
+        scenario.parameters[stride] = std::min(size * widerStride, stride->range.high);
+      });
 
   // Blocks that differ only in a bounds check that both accesses are under may be just one.
   for (unsigned axis = 0; axis < 3; ++axis) {

@@ -142,9 +142,11 @@ Kernel Interface::describe(FuncOp op, FuncOp twin) {
       position += argument.table->offsets.size();
     collectStructs(argument.element);
   }
-  for (StringRef name : {"kerf_grid", "kerf_threads"})
-    if (ParamOp added = twin && target.isMSL() ? paramNamed(twin, name) : nullptr)
-      kernel.twinBuffers.push_back(added.getBinding().value_or(0));
+  if (twin && target.isMSL()) {
+    kernel.twinBuffers.push_back(*paramNamed(twin, "kerf_grid").getBinding());
+    if (countsThreads())
+      kernel.twinBuffers.push_back(*paramNamed(twin, "kerf_threads").getBinding());
+  }
   readBody(kernel);
   for (GlobalOp global : kernel.globals)
     collectStructs(global.getType());

@@ -1,6 +1,6 @@
 // A race that only one of several ordinary launches has is no error.
 // RUN: kerf --check -Wpossible-race %s 2>&1 | FileCheck %s --implicit-check-not=error:
-// RUN: not kerf --check -DBROKEN %s 2>&1 | grep -c error: | grep -x 4
+// RUN: not kerf --check -DBROKEN %s 2>&1 | grep -c error: | grep -x 5
 #include <metal_stdlib>
 using namespace metal;
 
@@ -18,6 +18,15 @@ kernel void unpack(device const float4 *in, device float *out, constant uint &sl
   out[first + 4] = at.x;
 #endif
 }
+
+#ifdef BROKEN
+// No width would make room for four channels.
+kernel void paint(device float *out, constant uint2 &size, constant uint &width,
+                  uint2 at [[thread_position_in_grid]]) {
+  if (at.x < width && at.y < size.y)
+    out[at.y * width + at.x * 4] = at.x;
+}
+#endif
 
 // A second threadgroup along x would only repeat the first.
 kernel void row_sum(device const float *in, device float *out, constant uint &width,

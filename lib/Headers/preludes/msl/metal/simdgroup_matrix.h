@@ -38,7 +38,7 @@ template <class T, int C, int R = C> simdgroup_matrix<T, C, R> make_filled_simdg
 template <class D, class A, class B, class C> void simdgroup_multiply_accumulate(thread D &sum, A a, B b, C c)
     __MSL_EMULATED(
         float2 total = float2(c.elements);
-        for (uint k = 0; k < 8; k += 2) {
+        _Pragma("unroll 1") for (uint k = 0; k < 8; k += 2) {
           float2 left = simd_shuffle(float2(a.elements), __matrix_lane(__matrix_row(), k));
           total += left.x * simd_shuffle(float2(b.elements), __matrix_lane(k, __matrix_column()));
           total += left.y * simd_shuffle(float2(b.elements), __matrix_lane(k + 1, __matrix_column()));
