@@ -122,9 +122,10 @@ void Search::assume(const Formula &formula) {
   }
   --stepsLeft;
   SmallVector<DynamicAPInt, 64> row(problem.unknowns.size() + 1, DynamicAPInt(0));
+  // Assigning a plain integer would go through `int`, and lose its high bits.
   for (auto [unknown, weight] : formula.weights)
-    row[unknown] = weight;
-  row.back() = formula.constant;
+    row[unknown] = DynamicAPInt(weight);
+  row.back() = DynamicAPInt(formula.constant);
   if (formula.kind == Kind::Zero)
     simplex.addEquality(row);
   else

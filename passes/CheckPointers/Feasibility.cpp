@@ -75,7 +75,7 @@ private:
   /// Requires `constant` plus the weighted terms not to be negative.
   void require(std::initializer_list<std::pair<Term, int64_t>> sum, int64_t constant) {
     Row row;
-    row[nullptr] = constant;
+    row[nullptr] = DynamicAPInt(constant);
     for (auto [term, weight] : sum)
       accumulate(row, term, DynamicAPInt(weight));
     rows.push_back(std::move(row));
