@@ -85,12 +85,24 @@ const Formula *Search::either(const Formula *left, const Formula *right) {
   return &formulas.emplace_back(Formula{.kind = Kind::Any, .cases = {left, right}});
 }
 
+/// Whether the comparison has a number of more than 31 bits, with which every pivot is slow.
+static bool isOversized(Term predicate) {
+  if (predicate->is(Kind::All) || predicate->is(Kind::Any))
+    return false;
+  Polynomial compared(predicate->arguments[0]);
+  return !llvm::isInt<32>(compared.constant) ||
+         !llvm::all_of(llvm::make_second_range(compared.parts), llvm::isInt<32>);
+}
+
 const Formula *Search::compile(Term predicate) {
   if (const Formula *known = compiled.lookup(predicate))
     return known;
   Formula formula;
   if (predicate->isConstant()) {
     formula.constant = predicate->value - 1;
+  } else if (isOversized(predicate)) {
+    // No formula is negated, so taking one to hold refutes nothing.
+    formula.constant = 0;
   } else if (predicate->is(Kind::NonZero)) {
     Formula polynomial = linear(predicate->arguments[0]);
     formula = *either(compare(polynomial, 1, 1), compare(polynomial, -1, 1));
@@ -122,7 +134,7 @@ void Search::assume(const Formula &formula) {
   }
   --stepsLeft;
   SmallVector<DynamicAPInt, 64> row(problem.unknowns.size() + 1, DynamicAPInt(0));
-  // Assigning a plain integer would go through `int`, and lose its high bits.
+
   for (auto [unknown, weight] : formula.weights)
     row[unknown] = DynamicAPInt(weight);
   row.back() = DynamicAPInt(formula.constant);
