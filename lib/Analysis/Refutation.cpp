@@ -134,7 +134,6 @@ void Search::assume(const Formula &formula) {
   }
   --stepsLeft;
   SmallVector<DynamicAPInt, 64> row(problem.unknowns.size() + 1, DynamicAPInt(0));
-
   for (auto [unknown, weight] : formula.weights)
     row[unknown] = DynamicAPInt(weight);
   row.back() = DynamicAPInt(formula.constant);

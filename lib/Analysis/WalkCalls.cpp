@@ -323,7 +323,6 @@ void Walker::passBlockBarrier(Operation *op, ArrayRef<Memory> memories) {
 }
 
 void Walker::walkBarrier(BarrierOp op) {
-
   SmallVector<Memory> memories;
   if (op.getThreadgroup() || barriersOrderAll)
     memories.push_back(SharedMemory);

@@ -204,7 +204,6 @@ WitnessFinder::match(const Event &first, const Trace &left, const Event &second,
     return query.beyondDoubt && pairing == SameBlock && second.kind == AccessKind::Read &&
            other.anyPhase < one.anyPhase;
   };
-
   std::optional<std::pair<const Visit *, const Visit *>> found;
   int64_t stop = std::max<int64_t>(stepsLeft - maxComparisons, 0);
   for (const Visit &one : left) {

@@ -91,7 +91,6 @@ std::unique_ptr<ParsedFile> Compilation::parse(const Texts &files, Language lang
     parsing.instantiate = options.instantiate;
     parsing.emulated = options.output.value_or(language) != language;
   }
-
   parsing.cudaPath = options.cudaPath;
   parsing.overlays = files;
   parsing.overlays.erase(path);

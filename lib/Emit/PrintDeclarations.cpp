@@ -140,7 +140,6 @@ std::string Printer::launcher(FuncOp twin, StringRef templateHeader, StringRef i
                                   "kerf_shared", "kerf_stream"};
   for (ParamOp param : kernel.getParams())
     passed.push_back(nameOf(param));
-
   return head + " {\n" +
          withParameters(indentation + helper("kerf_launch", twin.getLoc()), passed) + ";\n}";
 }
@@ -180,7 +179,6 @@ void Printer::define(Operation *declaration, std::string &text) {
   declaration->walk([&](Operation *op) {
     auto visitSymbol = [&](mlir::FlatSymbolRefAttr symbol) {
       Operation *used = symbols.lookup(symbol.getAttr());
-
       if (used == declaration && isa<StructOp>(used))
         return;
       // A struct that is only pointed to can be defined later, which breaks cycles.

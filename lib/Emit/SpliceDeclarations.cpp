@@ -214,7 +214,6 @@ void Splicer::copyFunction(FuncOp old, FuncOp now, const Edits &changes, Edits &
     bool isEntry =
         now.getKernel() && targetOf(original).isMSL() && signature.kind == Signature::Instantiation;
     std::string text = isEntry ? instantiateKernel(now) : quote(signature.whole, copy);
-
     if (now->hasAttr("kerf.launcher") && signature.kind != Signature::Instantiation) {
       auto kernel = printer.symbols.lookup<FuncOp>(
           now->getAttrOfType<mlir::FlatSymbolRefAttr>("kerf.twin_of").getAttr());

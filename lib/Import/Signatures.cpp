@@ -92,7 +92,6 @@ static Signature readSignature(const FunctionDecl *decl, ModuleImporter &importe
   if (clang::FunctionTypeLoc type = decl->getFunctionTypeLoc())
     readParams(text.tokensFrom(type.getLParenLoc()), text, signature);
   signature.result = text.span(decl->getReturnTypeSourceRange());
-
   for (SourceLocation location : {decl->getLocation(), decl->getEndLoc()})
     if (!signature.macroUse)
       signature.macroUse = text.hidingMacroUse(location);

@@ -75,7 +75,6 @@ void BodyImporter::memberInitializers(const clang::CXXConstructorDecl *construct
       target = create<MemberOp>(target, field);
     bool isReference = initializer->isAnyMemberInitializer() &&
                        initializer->getAnyMember()->getType()->isReferenceType();
-
     create<AssignOp>(target, isReference ? create<AddressOfOp>(place(init))
                                          : bind(init, valueType(target.getType())));
   }
@@ -356,7 +355,6 @@ VarOp BodyImporter::variable(const clang::VarDecl *decl) {
   if (declared->isFunctionPointerType() && declared.isConstQualified() && decl->getInit() &&
       (constantFunction(decl->getInit()) || decl->isConstexpr()))
     return {};
-
   const Expr *init = shared ? nullptr : decl->getInit();
   const auto *construction = dyn_cast_or_null<clang::CXXConstructExpr>(init);
   if (construction && construction->getNumArgs() == 0 &&

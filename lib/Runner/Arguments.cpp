@@ -183,7 +183,6 @@ bool Arguments::supply(const Field &parameter, ArrayRef<StringRef> attributes) {
     return !errorToBool(reader.read(json::Array(*asked), shape, slot, parameter.name));
   if (asked && shape.size == sizeof(Extent))
     storeAs(slot, *asked);
-
   else if (shape.kind == Shape::Pointer && shape.space == Space::Shared)
     storeAs(slot, data.memory.allocate(parameter.name, Space::Shared,
                                        Bytes(options.dynamicSharedBytes), shape.element->size));

@@ -138,7 +138,6 @@ public:
 
 private:
   StringRef bar(ArrayRef<Plan> plans) {
-
     if (twinned.contains(FuncOp(plans.front().kernel).getSourceName()))
       return "it has one already";
     if (!isTranslation(module) &&

@@ -234,7 +234,6 @@ unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &
   llvm::erase_if(uses, [&](IndexUse use) {
     return use.path.empty() && use.op->getBlock() == top && use.op->isBeforeInBlock(batch.grid());
   });
-
   patcher.apply(llvm::map_to_vector(uses, [&](const IndexUse &use) {
     bool isSize =
         llvm::is_contained({IndexKind::GridDim, IndexKind::GridSize}, IndexOp(use.op).getKind());
@@ -249,7 +248,6 @@ unsigned kerf::addTwin(Plan &plan, StringRef name, StringRef launcher, Patcher &
 
   if (ParamOp threads = paramNamed(twin, "kerf_threads"))
     readGridSizeFrom(threads);
-
   unsigned size = batch.buildWalk(plan, rewrite);
   builder.setInsertionPointToEnd(top);
   rewrite.commit(builder);

@@ -40,7 +40,6 @@ struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
       clampShifts(program);
       foldGridIndices(program);
       passLanesToShuffles(program);
-
       bindValueParams(program);
     }
     addVoteCounters(program);
