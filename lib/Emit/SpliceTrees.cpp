@@ -33,7 +33,7 @@ static bool haveSameForm(Operation *old, Operation *now) {
                                                                 now->getPropertiesStorage());
 }
 
-bool Splicer::callsPlainCopy(CallOp old, CallOp now) {
+bool Splicer::callsCopyOfSpecialization(CallOp old, CallOp now) {
   FuncOp callee = calleeOf(now, &printer.symbols);
   return callee->hasAttr(marks::specialization) &&
          callee.getSourceName() != calleeOf(old, &originalSymbols).getSourceName();
@@ -49,7 +49,8 @@ bool Splicer::diffCallee(CallOp old, CallOp now, Edits &edits) {
     return false;
   edits.push_back(
       {{name.file, name.end - static_cast<unsigned>(before.size()), name.end}, after.str()});
-  if (Span arguments = originOrEmpty(old).templateArguments; arguments && callsPlainCopy(old, now))
+  if (Span arguments = originOrEmpty(old).templateArguments;
+      arguments && callsCopyOfSpecialization(old, now))
     edits.push_back({arguments, ""});
   return true;
 }
@@ -151,7 +152,7 @@ std::string Splicer::calleeText(CallOp call) {
   if (!qualifier.consume_back(calleeOf(old, &originalSymbols).getSourceName()))
     qualifier = "";
   return (qualifier + name +
-          (origin.templateArguments && !callsPlainCopy(old, call)
+          (origin.templateArguments && !callsCopyOfSpecialization(old, call)
                ? sources.text(origin.templateArguments)
                : ""))
       .str();

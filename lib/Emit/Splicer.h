@@ -30,7 +30,7 @@ private:
   bool diffRegion(Operation *old, Operation *now, unsigned index, Edits &edits);
   bool diffCallee(CallOp old, CallOp now, Edits &edits);
   /// Whether `now` calls a copy of a specialisation, which is no template.
-  bool callsPlainCopy(CallOp old, CallOp now);
+  bool callsCopyOfSpecialization(CallOp old, CallOp now);
   /// The imported op that has the same origin as `op`, or null.
   Operation *importedAs(Operation *op) const;
   /// Asks for the macro that hides `old` to be expanded, and returns whether there is one.

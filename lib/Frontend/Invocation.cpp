@@ -206,11 +206,12 @@ IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(const ParseOptions &options
     memory->addFile(preludeRoot + file.path, 0, MemoryBuffer::getMemBuffer(file.text));
   for (const char *header : subsumedHeaders)
     memory->addFile(preludeRoot + header, 0, MemoryBuffer::getMemBuffer(""));
-  for (const char *header : cubHeaders)
-    memory->addFile(preludeRoot + "collectives/cub/" + header + ".cuh", 0,
-                    MemoryBuffer::getMemBuffer("#include <cub/cub.cuh>\n"));
-  if (options.target.isCUDA() && headers < CudaHeaders::ToolkitWithOwnGroups)
+  if (options.target.isCUDA() && headers < CudaHeaders::ToolkitWithOwnGroups) {
+    for (const char *header : cubHeaders)
+      memory->addFile(preludeRoot + "collectives/cub/" + header + ".cuh", 0,
+                      MemoryBuffer::getMemBuffer("#include <cub/cub.cuh>\n"));
     redirectToPrelude(*memory, options);
+  }
   for (const auto &[path, text] : options.overlays)
     memory->addFile(path, 0, MemoryBuffer::getMemBufferCopy(text, path));
   return files;

@@ -155,10 +155,11 @@ Kernel Interface::describe(FuncOp op, FuncOp twin) {
 
 void Interface::nameKernel(Kernel &kernel) const {
   kernel.name = kernel.entry = kernel.op.getHostName().value_or(kernel.op.getSourceName());
-  if (kernel.twin)
-    kernel.twinEntry = kernel.twin.getHostName().value_or(kernel.twin.getSourceName());
-  if (target.isMSL())
+  if (target.isMSL()) {
+    if (kernel.twin)
+      kernel.twinEntry = kernel.twin.getHostName().value_or(kernel.twin.getSourceName());
     return;
+  }
   StringRef name = kernel.name, arguments;
   std::string scope;
   auto spelling = kernel.op->getAttrOfType<mlir::StringAttr>("kerf.spelling");

@@ -126,8 +126,7 @@ void ModuleImporter::importParams(const FunctionDecl *definition, FuncOp functio
     clang::QualType declared = decl->getType();
     std::string name = identifierOf(decl).str();
     // The parameters of a pack share a name.
-    if (name.empty() ||
-        llvm::any_of(function.getParams(), [&](ParamOp other) { return other.getName() == name; }))
+    if (name.empty() || paramNamed(function, name))
       name = freshName(function, name.empty() ? "unused" : name);
     auto param = ParamOp::create(inside, text.locate(decl->getLocation()),
                                  placeType(declared.getNonReferenceType()), name);

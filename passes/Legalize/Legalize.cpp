@@ -24,7 +24,6 @@ struct NarrowDoubles : impl::NarrowDoublesBase<NarrowDoubles> {
 };
 
 struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
-
   void runOnOperation() override {
     bool translating = isTranslation(getOperation());
     if (translating)
