@@ -7,6 +7,26 @@ using namespace kerf;
 using clang::Expr;
 using clang::Stmt;
 
+namespace {
+
+/// The elements of a parameter pack share a name, so each is printed with its position.
+struct PackPrinter : clang::PrinterHelper {
+  bool handledStmt(Stmt *stmt, llvm::raw_ostream &os) override {
+    const auto *reference = dyn_cast<clang::DeclRefExpr>(stmt);
+    const auto *param = reference ? dyn_cast<clang::ParmVarDecl>(reference->getDecl()) : nullptr;
+    const auto *owner = param ? dyn_cast<clang::FunctionDecl>(param->getDeclContext()) : nullptr;
+    auto isNamesake = [&](const clang::ParmVarDecl *other) {
+      return other != param && other->getDeclName() == param->getDeclName();
+    };
+    if (!owner || llvm::none_of(owner->parameters(), isNamesake))
+      return false;
+    os << param->getName() << "...[" << param->getFunctionScopeIndex() << "]";
+    return true;
+  }
+};
+
+} // namespace
+
 static mlir::Attribute describeArgument(const Expr *argument, HostValues &values,
                                         clang::ASTContext &ast, mlir::Builder &builder) {
   if (std::optional<int64_t> number = values.integer(argument))
@@ -16,7 +36,8 @@ static mlir::Attribute describeArgument(const Expr *argument, HostValues &values
     return builder.getUnitAttr();
   std::string written;
   llvm::raw_string_ostream stream(written);
-  argument->IgnoreParenCasts()->printPretty(stream, nullptr, ast.getPrintingPolicy());
+  PackPrinter packs;
+  argument->IgnoreParenCasts()->printPretty(stream, &packs, ast.getPrintingPolicy());
   return builder.getStringAttr(written);
 }
 

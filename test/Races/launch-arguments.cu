@@ -18,3 +18,10 @@ void host(float *a) {
   wide_enough<<<4, 64>>>(a, 64);
   too_narrow<<<4, 64>>>(a, 60);
 }
+
+// The elements of a pack share a name, and are different buffers all the same.
+template <class... Pointers> __global__ void forwards(Pointers... buffers) {
+  [](const float *from, float *to) { to[threadIdx.x] = from[threadIdx.x + 1]; }(buffers...);
+}
+template <class... Pointers> void launch(Pointers... buffers) { forwards<<<1, 64>>>(buffers...); }
+void apart(float *a, float *b) { launch(a, b); }
