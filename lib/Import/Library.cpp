@@ -155,11 +155,20 @@ Value BodyImporter::atomic(const clang::CallExpr *expr, StringRef name) {
   if ((name == "gpuAtomicAdd" || name == "gpuAtomicAddNoReturn") &&
       importer.type(expr->getArg(0)->getType()->getPointeeType()).isIntOrFloat())
     name = "atomicAdd";
-  name.consume_front("__kerf_");
+  // Those behind `cuda::atomic` have their scope as a template's first argument.
+  bool isOfBlock =
+      name.consume_front("__kerf_") && name.starts_with("atomic") &&
+      !expr->getDirectCallee()->getTemplateSpecializationArgs()->get(0).getAsIntegral().isZero();
   if (!name.consume_front("atomic"))
     return {};
-  for (StringRef suffix : {"_explicit", "_block", "_system"})
+  isOfBlock |= name.consume_back("_block");
+  for (StringRef suffix : {"_explicit", "_system"})
     name.consume_back(suffix);
+  auto withScope = [&](Operation *op) {
+    if (isOfBlock)
+      mark(op, marks::blockScope);
+    return op->getResult(0);
+  };
   if (name == "CAS" || name == "_compare_exchange_weak") {
     Value pointer = value(expr->getArg(0));
     Value expected = value(expr->getArg(1));
@@ -170,8 +179,8 @@ Value BodyImporter::atomic(const clang::CallExpr *expr, StringRef name) {
     } else if (name != "CAS") {
       expected = create<DerefOp>(expected);
     }
-    return create<CompareExchangeOp>(importer.type(expr->getType()), pointer, expected,
-                                     value(expr->getArg(2)));
+    return withScope(create<CompareExchangeOp>(importer.type(expr->getType()), pointer, expected,
+                                               value(expr->getArg(2))));
   }
   name.consume_front("_fetch");
   std::string word = name.ltrim('_').lower();
@@ -184,11 +193,11 @@ Value BodyImporter::atomic(const clang::CallExpr *expr, StringRef name) {
     return {};
   Value pointer = value(expr->getArg(0));
   Type element = cast<PointerType>(pointer.getType()).getElement();
-  return create<AtomicOp>(
+  return withScope(create<AtomicOp>(
       *kind, pointer,
       kind == AtomicKind::Load
           ? Value()
-          : bind(expr->getArg(1), isa<AtomicType>(element) ? scalarType(element) : element));
+          : bind(expr->getArg(1), isa<AtomicType>(element) ? scalarType(element) : element)));
 }
 
 /// CUDA functions that are an operator or a conversion under another name.

@@ -91,6 +91,8 @@ enum class FindingKind {
   MixedUpdates,
   /// An atomic store of a first value, and an update.
   AtomicReset,
+  /// An atomic of block scope, and an atomic or an update of another block.
+  NarrowScope,
   /// A barrier, and what a thread that skips it goes on to, unless it exits.
   DivergentBarrier,
   /// A barrier of the grid that a block skips.
@@ -138,6 +140,7 @@ enum class Remedy {
   ReserveAll,
   PackPayload,
   OneAssignment,
+  WidenScope,
 };
 
 struct Finding {

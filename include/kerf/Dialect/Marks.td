@@ -56,6 +56,8 @@ defvar Kerf_Marks = [
   Mark<"spaced", "spaced", Flag>,
   // On a 64-bit integer place in CUDA: its C++ type is `long long`, not `long`.
   Mark<"longLong", "long_long", Flag>,
+  // The op is atomic only among the threads of one block. A pass may widen it by dropping this.
+  Mark<"blockScope", "block_scope", Flag>,
   // The alignment that puts a field at its offset, if that is more than its type has; or the one
   // that a global asks for.
   Mark<"alignment", "alignment", Number, ["FieldOp", "GlobalOp"]>,
@@ -77,6 +79,8 @@ defvar Kerf_Marks = [
   Mark<"specialization", "specialization", Flag, OnFunction>,
   // How the source names this instance of a kernel template: `ns::sum<float>`.
   Mark<"spelling", "spelling", Text, OnFunction>,
+  // What this instance of a kernel template has for each of its parameters, by their names.
+  Mark<"templateArguments", "template_arguments", "::mlir::DictionaryAttr", OnFunction>,
   // The launch that a kernel's verdict rests on, with 0 for a free extent.
   Mark<"assumedGrid", "assumed_grid", Extents, OnFunction>,
   Mark<"assumedBlock", "assumed_block", Extents, OnFunction>,

@@ -114,6 +114,8 @@ struct Event : Point {
   /// 1 or -1 if it only counts up or down.
   int direction = 0;
   bool isVolatile = false, mayBePrivate = false;
+  /// It is atomic only among the threads of its block.
+  bool hasBlockScope = false;
   /// It stands for the other components, which a store to one component may rewrite in MSL. Its
   /// `value` is the component's offset.
   bool rewritesVector = false;

@@ -434,6 +434,7 @@ Term Walker::walkAtomic(Operation *op, Term address, Type type, std::optional<At
     }
     Event &event = record(op, target, access, type);
     event.atomic = kind;
+    event.hasBlockScope = op->hasAttr(marks::blockScope);
     event.found = found;
     event.value = operand;
     event.direction = direction;

@@ -289,8 +289,10 @@ void Walker::Assembly::run(const Instruction &instruction) {
       instruction.has("acquire") || instruction.has("release") || instruction.has("acq_rel");
   size_t first = walker.model.events.size();
   walker.walkBranches(predicate, [&] { execute(instruction); }, [] {});
-  for (Event &event : llvm::drop_begin(walker.model.events, first))
+  for (Event &event : llvm::drop_begin(walker.model.events, first)) {
     event.isVolatile |= instruction.has("volatile");
+    event.hasBlockScope = event.isAtomic() && instruction.has("cta");
+  }
 }
 
 /// An asynchronous copy may land as late as the wait for it, so its store stands there too.

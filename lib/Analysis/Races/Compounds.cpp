@@ -2,6 +2,7 @@
 // pairs of steps that stay wrong when each step is made atomic.
 
 #include "RaceChecker.h"
+#include "kerf/Dialect/Program.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace kerf;
@@ -273,4 +274,36 @@ void RaceChecker::findAtomicResets(const Events &events) {
     }
   };
   findCollidingPairs(prover, terms, resets, updates, settled, check);
+}
+
+/// To another block, an atomic of block scope is a plain access. MSL has no such scope, so a
+/// translation widens it.
+void RaceChecker::findNarrowScopes(const Events &events) {
+  Events narrow, atomic;
+  for (const Event *event : events) {
+    if (event->hasBlockScope && targetOf(model.kernel).isCUDA())
+      narrow.push_back(event);
+    if (event->isAtomic() || event->update)
+      atomic.push_back(event);
+  }
+  llvm::DenseSet<Operation *> reported;
+  auto settled = [&](const Event &event) {
+    return !event.hasBlockScope || reported.contains(event.op);
+  };
+  auto check = [&](const Event &own, const Event &other, unsigned pairings) {
+    if ((!own.writes() && !other.writes()) || reported.contains(own.op) ||
+        isAllowedAt(own, Diag::DataRace) || isAllowedAt(other, Diag::DataRace) ||
+        !(pairings & OtherBlock) || !refine(own, other, OtherBlock))
+      return;
+    std::optional<Witness> witness = witnesses.findRace(own, other, {OtherBlock});
+    if (!witness && isAllowedAt(own, Diag::PossibleRace))
+      return;
+    reported.insert(own.op);
+    Finding &finding =
+        report(FindingKind::NarrowScope, witness ? Diag::DataRace : Diag::PossibleRace,
+               subjectOf(own), subjectOf(other), witness, Remedy::WidenScope);
+    if (!witness)
+      finding.severity = Severity::Warning;
+  };
+  findCollidingPairs(prover, terms, narrow, atomic, settled, check);
 }

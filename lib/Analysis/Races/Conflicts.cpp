@@ -31,6 +31,7 @@ void RaceChecker::run(Precedents &precedents) {
     findRacesOnce(events, precedents);
     findMixedUpdates(events);
     findAtomicResets(events);
+    findNarrowScopes(events);
   }
   concludeUpdates();
   concludeLayouts();

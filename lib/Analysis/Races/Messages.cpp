@@ -188,6 +188,9 @@ static std::string describeRemedy(const Finding &finding) {
            "minimum of their positions; let the one that has that position store the payload";
   case Remedy::OneAssignment:
     return "write the two as one assignment, which kerf can make atomic";
+  case Remedy::WidenScope:
+    return "give the atomic the scope of the device, as 'atomicAdd' has, or give each block "
+           "elements of its own";
   }
   return "";
 }
@@ -266,6 +269,13 @@ static std::string describe(const Finding &finding, std::vector<Note> &notes) {
     note(second, other + " updates it here" + circumstances(*witness));
     return one + " sets " + placeOf(first, *witness) + " while " + other +
            " updates it; both are atomic, but the store may wipe out the update";
+  case FindingKind::NarrowScope:
+    if (!witness)
+      return withoutThreads(verbFor(first)) +
+             " from another block, but the atomic holds only within a block";
+    note(second, other + " " + verbFor(second) + " it here" + circumstances(*witness));
+    return one + " and " + other + " both touch " + placeOf(first, *witness) +
+           ", but the atomic holds only within a block";
   case FindingKind::DivergentBarrier:
     if (!witness)
       return "kerf cannot show that all the threads of a block reach this barrier";

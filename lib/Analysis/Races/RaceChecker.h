@@ -112,6 +112,7 @@ private:
   const Event *extremumUpdateOf(const Event &source, const Event &store, Term condition);
   void findMixedUpdates(const Events &events);
   void findAtomicResets(const Events &events);
+  void findNarrowScopes(const Events &events);
 
   // Slots.cpp
   std::optional<Slot> slotOf(const Event &access) const;
