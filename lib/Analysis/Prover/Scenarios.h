@@ -3,7 +3,7 @@
 #ifndef KERF_LIB_ANALYSIS_PROVER_SCENARIOS_H
 #define KERF_LIB_ANALYSIS_PROVER_SCENARIOS_H
 
-#include "Evaluator.h"
+#include "Tiles.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace kerf::races {
@@ -22,14 +22,6 @@ class Scenarios {
 public:
   explicit Scenarios(Model &model);
 
-  /// That the block is no larger than the tiles into which the kernel divides `buffer`, as in
-  /// `blockIdx.x * 128 + threadIdx.x`. Null if they imply nothing that is not known.
-  Term impliedBlock(unsigned buffer);
-  const Triple &tileOf(unsigned buffer) const { return tiles[buffer]; }
-
-  /// Whether the block's extent goes into an address or a guard. In `N ? N : blockDim.x` it need
-  /// not.
-  bool usesExtent(unsigned axis) const { return extentsUsed[axis]; }
   /// The sizes worth trying for a race, or with `ragged` for a divergent barrier.
   SmallVector<int64_t, 2> sizesToTry(bool ragged) const;
   /// A size that gives every block work, and the first a second round of a loop over the grid.
@@ -57,17 +49,12 @@ public:
   SmallVector<Witness::Parameter, 0> parametersOf(const Scenario &scenario,
                                                   ArrayRef<Term> mentioned) const;
 
+  const Tiles tiles;
+
 private:
   /// In rising order of how much is known about the parameter.
   enum class Role { Stride, BoundWithinBlock, Bound };
 
-  void findTiles();
-  void noteTile(unsigned buffer, unsigned axis, int64_t extent);
-  void findWarpTiles();
-  void findSmallArrays();
-  void findFlatAxes();
-  void shareTiles();
-  void chooseLaunch();
   void findSpans();
   void findRoles();
   void findPowersOfTwo();
@@ -89,20 +76,13 @@ private:
   Model &model;
   Terms &terms;
   Scenario launch;
-  /// By buffer; 0 where nothing is implied.
-  std::vector<Triple> tiles;
-  /// The largest block that the shared arrays fit, and how many elements a block covers.
-  Triple sharedLimit{}, spans{};
-  /// Tiles of a kernel that also uses the block's size, so that they only suggest it: for each
-  /// axis, and for all the threads. 0 is none.
-  Triple hintedBlock{};
-  int64_t hintedThreads = 0;
+  /// How many elements a block covers.
+  Triple spans{};
   llvm::MapVector<Term, Role> roles;
   /// The parameters whose bits go into an address, as the width of a sorting network's step does.
   llvm::DenseSet<Term> powersOfTwo;
   /// For the `n` of a reversed index such as `16 * n - 1 - i`, how many elements each unit covers.
   llvm::DenseMap<Term, int64_t> units;
-  std::array<bool, 3> extentsUsed{};
   /// The parameters by which an index turns in a ring, and those by which a scan looks back.
   llvm::DenseSet<Term> rotations, lookBacks;
   /// Whether a size must also be tried that fits one block, and the shortest array that it must

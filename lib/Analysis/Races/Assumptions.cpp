@@ -25,7 +25,7 @@ static int64_t groupSizeIn(const Model &model, const Event &event) {
 
 Term RaceChecker::blockUnder(const Assumed &assumed, unsigned buffer) {
   Term isWhole = terms.zero(terms.mod(model.blockDim[0], terms.constant(assumed.multiple)));
-  return assumed.tile ? terms.all({isWhole, witnesses.scenarios().impliedBlock(buffer)}) : isWhole;
+  return assumed.tile ? terms.all({isWhole, tiles().impliedBlock(buffer)}) : isWhole;
 }
 
 /// Tries the proofs that cost more or assume more. One that succeeds adds to `assumed`.
@@ -44,7 +44,7 @@ unsigned RaceChecker::refine(Prover &with, const Event &first, const Event &seco
     return pairings;
 
   SmallVector<Assumed, 3> guesses;
-  bool hasTile = witnesses.scenarios().impliedBlock(first.buffer);
+  bool hasTile = tiles().impliedBlock(first.buffer);
   if (hasTile)
     guesses.push_back({.tile = true});
   if (int64_t size = std::max(groupSizeIn(model, first), groupSizeIn(model, second)); size > 1) {
@@ -82,7 +82,7 @@ void RaceChecker::reportAssumed(const Assumed &assumed, const Event &event) {
         assumed.multiple;
   if (!assumed.tile)
     return;
-  const Triple &tile = witnesses.scenarios().tileOf(event.buffer);
+  const Triple &tile = tiles().of(event.buffer);
   bool isTighter = false;
   for (auto [limit, extent] : llvm::zip(result.assumedBlock, tile)) {
     if (extent && (!limit || extent < limit)) {

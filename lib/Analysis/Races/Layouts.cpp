@@ -115,7 +115,7 @@ LayoutOutcome RaceChecker::findDigitConditions(ArrayRef<Event> events, Pairs kin
     unsigned buffer = events[0].buffer;
     auto [conditions, lacksBound] =
         conditionsFor(model, sideProver, digits, splitting, blockUnder(needed, buffer),
-                      needed.tile ? witnesses.scenarios().tileOf(buffer) : Triple{});
+                      needed.tile ? tiles().of(buffer) : Triple{});
     isUnstated |= orders == 0 && lacksBound;
     if (conditions && (!fewest || conditions->size() < fewest->size())) {
       fewest = conditions;
@@ -194,10 +194,10 @@ bool RaceChecker::keepToOwnRows(const Event &first, const Event &second, unsigne
 /// Whether a later analysis would guess the block as this one does, if the kernel tested that.
 bool RaceChecker::keepsGuesses(Term condition) {
   for (unsigned axis = 0; axis < 3; ++axis) {
-    if (witnesses.scenarios().usesExtent(axis) || model.blockDim[axis]->isConstant() ||
+    if (tiles().usesExtent(axis) || model.blockDim[axis]->isConstant() ||
         !model.mentions(condition, model.blockDim[axis]))
       continue;
-    auto hasTile = [&](size_t buffer) { return witnesses.scenarios().tileOf(buffer)[axis] != 0; };
+    auto hasTile = [&](size_t buffer) { return tiles().of(buffer)[axis] != 0; };
     if (model.launch.presumesWarpCount || llvm::any_of(llvm::seq(model.buffers.size()), hasTile))
       return false;
   }

@@ -97,6 +97,7 @@ private:
   std::string arrayToStateDistinct(const Event &first, const Event &second);
 
   // Assumptions.cpp
+  const Tiles &tiles() { return witnesses.scenarios().tiles; }
   unsigned refine(const Event &first, const Event &second, unsigned pairings);
   unsigned refine(Prover &with, const Event &first, const Event &second, unsigned pairings,
                   ProofOptions options, Assumed &assumed);
