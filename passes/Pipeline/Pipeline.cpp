@@ -93,6 +93,13 @@ private:
                createCheckTarget({llvm::to_vector(sizes), memoryBudget}));
   }
 
+  /// It reports nothing. Where all kernels pass, that spares trying each by itself.
+  bool wouldLegalise(ModuleOp module) {
+    mlir::ScopedDiagnosticHandler quiet(&getContext(),
+                                        [](mlir::Diagnostic &) { return mlir::success(); });
+    return legalise(module);
+  }
+
   bool compile(ModuleOp module) {
     DiagnosticLog log(&getContext());
     // For a kernel by itself, after the module has failed. No output is made, so only errors
@@ -112,10 +119,11 @@ private:
     }
     bool sound = checkAndRepair(module);
     before = module.clone();
-    if (layOutMemory(module) && planExactSums(module, sound) && optimise(module) &&
-        legalise(module))
+    bool isLaidOut = layOutMemory(module);
+    if (isLaidOut && planExactSums(module, sound) && optimise(module) && legalise(module))
       return true;
-    judgeApart(module, *before, finishAlone);
+    if (sound || !isLaidOut || !wouldLegalise(module))
+      judgeApart(module, *before, finishAlone);
     return false;
   }
 };

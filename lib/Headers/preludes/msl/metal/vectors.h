@@ -76,10 +76,10 @@ template <class T> struct __components<T, 4> {
   __msl_swizzles(4);
 };
 
-// A constructor takes exactly N components in all, or fewer scalars, as braces may.
+// A constructor takes exactly N components in all, or fewer scalars, as braces may. Its first two
+// parameters stand by themselves, so that Clang need not deduce it for every copy of a vector.
 template <int N, class... Parts>
-constexpr bool __fills = sizeof...(Parts) > 1 && sizeof...(Parts) <= N &&
-                         ((__width<Parts> + ... + 0) == N || ((__width<Parts> == 1) && ...));
+constexpr bool __fills = sizeof...(Parts) <= N && ((__width<Parts> + ... + 0) == N || ((__width<Parts> == 1) && ...));
 
 #define __MSL_ASSIGNMENT(Vector, op) \
   constexpr Vector &operator op##=(vec<T, N> other) { return *this = *this op other; }
@@ -93,9 +93,9 @@ constexpr bool __fills = sizeof...(Parts) > 1 && sizeof...(Parts) <= N &&
   constexpr Vector(Sibling<T, N> other) : __components<T, N>(0) { __fill(0, other); } \
   template <class Other, enable_if_t<__width<Other> == N, int> = 0> \
   constexpr explicit Vector(Other other) : __components<T, N>(0) { __fill(0, other); } \
-  template <class... Parts, enable_if_t<__fills<N, Parts...>, int> = 0> \
-  constexpr Vector(Parts... parts) : __components<T, N>(0) { \
-    int next = 0; \
+  template <class First, class Second, class... Parts, enable_if_t<__fills<N, First, Second, Parts...>, int> = 0> \
+  constexpr Vector(First first, Second second, Parts... parts) : __components<T, N>(0) { \
+    int next = __fill(__fill(0, first), second); \
     ((next = __fill(next, parts)), ...); \
   } \
   template <int = 0> Vector(const volatile Vector &other) : Vector(const_cast<const Vector &>(other)) {} \
