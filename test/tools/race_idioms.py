@@ -49,6 +49,17 @@ IDIOMS = {
     " `WARP_SYNC|;` sum += s[t];",
     "tile loop": "for (int at = 0; at < rounds * 64; at += 64) { s[t] = key[id] + at;"
     " `SYNC|WARP_SYNC` sum += s[63 - t]; `SYNC|WARP_SYNC|;` }",
+    "swizzle": "int r = t / `8|4|16`, c = t % 8;"
+    " s[r * 8 + (c ^ `r % 8|r % 4|r|(r >> 1) % 16`)] = id;"
+    " `SYNC|WARP_SYNC|;` sum += s[t];",
+    "own bits": "s[t ^ ((t >> `3|2|1|0`) & `6|7|12|1`)] = id; `SYNC|WARP_SYNC|;` sum += s[t];",
+    "parity": "s[t / 2 * 2 + (t `% 2|/ 2|% 4` ^ t / `8|2|1`) % `2|4`] = id;",
+    "bounded list": "int n = 0; for (int k = 0; k < 9; ++k) if (key[k] `>=|>` 0) {"
+    " a[id * rounds + n] = id; if (`++n >= rounds|++n > rounds|n++ >= rounds`) break; }",
+    "kept count": "int n = `0|3`; for (int k = 0; k < 9; ++k) if (key[k] && n `<|<=` rounds)"
+    " n += `1|2`; for (int k = 0; k < n; ++k) a[id * rounds + k] = id;",
+    "two sides": "if (t < width) { if (key[id]) a[g * pitch + t] = id;"
+    " else a[g * `pitch|width` + t `|+ 1`] = 2; }",
     "pointer in a struct": "View own = {a + `id|t|id / 2`}; own.data[0] `+=|=` id;",
 }
 CUDA_IDIOMS = {

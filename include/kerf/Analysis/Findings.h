@@ -125,6 +125,8 @@ enum class Remedy {
   /// The barrier that is there lacks the flag for this memory.
   AddMemoryFlag,
   HoistBarrier,
+  /// Each side of a branch has a barrier, and whole warps take one or the other.
+  JoinBarriers,
   UsePackedVector,
   AccessParts,
   SetBeforeLaunch,

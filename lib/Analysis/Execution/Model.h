@@ -95,6 +95,8 @@ struct Synchronisation : Point {
   bool awaitsWarp = false;
   /// Set for a barrier among only some lanes of a warp.
   Term mask = nullptr;
+  /// For a block barrier, how many the thread has passed before it.
+  Term count = nullptr;
 };
 
 struct Event : Point {
@@ -165,8 +167,10 @@ struct Site {
   /// A carried value in round 0, and in the round after this one. For `Trips`, `next` is the
   /// loop's `stay`. For the old value of an update, `initial` is the load that it stands for.
   Term initial = nullptr, next = nullptr;
-  /// How many loops are around it.
-  unsigned depth = 0;
+  /// How many loops are around it, and the innermost as an index into `Model::loops`.
+  unsigned depth = 0, loop = 0;
+  /// Something fixed that a carried value never exceeds, once `findCeilings` has run.
+  Term ceiling = nullptr;
   /// Its arguments name a warp rather than a thread.
   bool perWarp = false;
   /// A carried value that never falls.

@@ -223,12 +223,22 @@ Term Walker::pureBuiltin(BuiltinOp op) {
       lanes.push_back(lane(value, argument.getType(), index));
     return lanes;
   };
+  // What the host has settled is a parameter like any other.
+  auto asked = [&](Range range) {
+    return terms.atom(Kind::Parameter, -1 - (&op.getBuiltin() - allBuiltins().data()), operands,
+                      range, OnParameter);
+  };
   if (isa<TextureType>(valueType(first))) {
     operands[0] = loadIfPlace(op, op.getArguments().front());
-    Term size = terms.atom(Kind::Parameter, -1 - (&op.getBuiltin() - allBuiltins().data()),
-                           operands, positive, OnParameter);
+    Term size = asked(positive);
     model.parameterNames.try_emplace(size, "the " + name.drop_front(strlen("texture_")).str());
     return size;
+  }
+  if (name == "function_constant_defined" && operands[0]->is(Kind::Parameter)) {
+    Term isDefined = asked(boolean);
+    model.parameterNames.try_emplace(isDefined, "is_function_constant_defined(" +
+                                                    model.parameterNames.lookup(operands[0]) + ")");
+    return isDefined;
   }
   auto vector = dyn_cast<VecType>(first);
   if (vector && (name == "all" || name == "any")) {
@@ -320,7 +330,15 @@ void Walker::advance(unsigned slot) {
 }
 
 void Walker::passBlockBarrier(Operation *op, ArrayRef<Memory> memories) {
-  model.synchronisations.push_back({here(op), true});
+  Synchronisation barrier{here(op), true};
+  barrier.count = state.objects.lookup(AllBlockBarriers);
+  // Its facts also speak of the threads that skip it.
+  barrier.facts = terms.all(llvm::map_to_vector(state.facts, [&](Term fact) {
+    Term premise = premises.lookup(fact);
+    return fact->has(Varying) && premise->has(Varying) ? terms.any({terms.negate(premise), fact})
+                                                       : fact;
+  }));
+  model.synchronisations.push_back(barrier);
   advance(AllBlockBarriers);
   for (Memory memory : memories)
     advance(BlockBarriers + static_cast<unsigned>(memory));

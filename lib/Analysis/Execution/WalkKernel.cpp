@@ -267,8 +267,10 @@ void Walker::assume(Term fact) {
   constexpr size_t maxFacts = 32;
   for (Term conjunct : conjunctsOf(fact))
     if (!conjunct->isConstant() && state.facts.size() < maxFacts &&
-        !llvm::is_contained(state.facts, conjunct))
+        !llvm::is_contained(state.facts, conjunct)) {
       state.facts.push_back(conjunct);
+      premises[conjunct] = terms.all(state.guard);
+    }
 }
 
 /// If `fact` equates a parameter or an extent to something else that is fixed, the next walk uses
@@ -318,6 +320,7 @@ Term Walker::situated(Kind kind, unsigned traits, Range range, Site site, uint32
   for (unsigned depth = 0; depth < loops.size(); ++depth)
     arguments.push_back(rounds >> depth & 1 ? terms.round(depth) : none);
   site.depth = loops.size();
+  site.loop = loops.empty() ? 0 : loops.back();
   site.perWarp = (traits & WithinBlock) == PerWarp;
   model.sites.push_back(std::move(site));
   return terms.atom(kind, model.sites.size() - 1, arguments, range, traits & ~Varying);

@@ -345,6 +345,8 @@ private:
   llvm::DenseMap<Value, Term> values;
   llvm::DenseMap<std::tuple<Term, Term, Type>, Term> parts;
   llvm::DenseMap<unsigned, Counter> counters;
+  /// The guard under which each of the state's facts was assumed.
+  llvm::DenseMap<Term, Term> premises;
   /// What was cut to so many bits and taken to fit. To compare it with itself is to ask if it does.
   llvm::DenseMap<Term, unsigned> narrowed;
   SmallVector<Lent> lent;

@@ -12,7 +12,7 @@ static constexpr int maxSteps = 200;
 static constexpr int64_t largestBound = 1 << 15;
 
 Bounds::Bounds(Model &model, const Point &point, const Triple &tile)
-    : terms(model.terms), tile(tile) {
+    : model(model), terms(model.terms), tile(tile) {
   for (Term known : {point.guard, point.facts}) {
     for (Term condition : conjunctsOf(known)) {
       if (condition->isFixed() || (!condition->is(Kind::NonNegative) && !condition->is(Kind::Zero)))
@@ -128,6 +128,8 @@ Term Bounds::ofAtom(Term atom, int64_t sign, unsigned depth) {
         bound = nullptr;
     return bound;
   }
+  if (isUpper && atom->is(Kind::Carried) && model.sites[atom->value].ceiling)
+    return model.sites[atom->value].ceiling;
   if (isUpper && atom->is(Kind::Thread) && tile[atom->value])
     return terms.constant(tile[atom->value] - 1);
   if (isUpper && (atom->is(Kind::Thread) || atom->is(Kind::Block) || atom->is(Kind::Mod)) &&

@@ -22,6 +22,7 @@ private:
   Term byGuards(Term term, unsigned depth);
   Term ofAtom(Term atom, int64_t sign, unsigned depth);
 
+  const Model &model;
   Terms &terms;
   Triple tile;
   /// What is known not to be negative.

@@ -43,6 +43,7 @@ private:
     return prover.holdsAt(events[event], predicate, given);
   }
   Term keyIn(Term value) const;
+  Term boundByLength(const Event &event, Term value);
   Term lowestOf(ArrayRef<Fit> fits, Conditions &conditions);
   std::optional<Conditions> inWholeGrains(size_t event, const Fit &fit);
   std::optional<Conditions> uniformly(size_t event, const Fit &fit);
@@ -94,6 +95,24 @@ Term LayoutFinder::keyIn(Term value) const {
   bool isKey = varying.parts.size() == 1 && varying.parts[0].second > 0 &&
                isInputElement(model, varying.parts[0].first);
   return isKey ? varying.parts[0].first : nullptr;
+}
+
+/// A bound from above that an element of an input gives, as in `t < length[row]`; or null.
+Term LayoutFinder::boundByLength(const Event &event, Term value) {
+  for (Term condition : conjunctsOf(event.guard)) {
+    if (!condition->is(Kind::NonNegative))
+      continue;
+    for (auto [length, weight] : Polynomial(condition->arguments[0]).parts) {
+      if (weight < 0 || !isInputElement(model, length))
+        continue;
+      Term standIn = terms.atom(Kind::Parameter, length->value, {}, length->range, OnParameter);
+      Substitution there{{length, standIn}}, back{{standIn, length}};
+      Point point{.guard = terms.substitute(event.guard, there), .facts = event.facts};
+      if (Term bound = Bounds(model, point, {}).above(value))
+        return terms.substitute(bound, back);
+    }
+  }
+  return nullptr;
 }
 
 /// A bound from below on all the values, or null.
@@ -164,8 +183,10 @@ std::optional<Conditions> LayoutFinder::uniformly(size_t event, const Fit &fit) 
     return Conditions();
   if (holds(event, fits(fit.value)))
     return Conditions();
-  if (!greatest)
-    return keyIn(fit.value) ? std::optional(Conditions{fits(fit.value)}) : std::nullopt;
+  if (!greatest) {
+    Term byData = keyIn(fit.value) ? fit.value : boundByLength(events[event], fit.value);
+    return byData ? std::optional(Conditions{fits(byData)}) : std::nullopt;
+  }
   Term plain = fits(greatest);
   bool asksForSpare = !plain->is(Kind::NonNegative) || Polynomial(plain->arguments[0]).constant < 0;
   if (asksForSpare && fit.unit->isConstant())

@@ -195,8 +195,12 @@ bool ProblemBuilder::admits(Term size, int64_t least) {
 }
 
 bool races::isSize(Term factor) {
-  return factor->isFixed() && !factor->range.within(boolean) && !factor->is(Kind::Select) &&
-         !factor->is(Kind::Mod) && !factor->is(Kind::BitAnd);
+  if (factor->is(Kind::Select))
+    return factor->isFixed() && llvm::all_of(factor->arguments.drop_front(), [](Term side) {
+             return side->is(Kind::Parameter) || side->range.low > 0;
+           });
+  return factor->isFixed() && !factor->range.within(boolean) && !factor->is(Kind::Mod) &&
+         !factor->is(Kind::BitAnd);
 }
 
 void ProblemBuilder::defineProduct(Term product) {
@@ -284,6 +288,8 @@ Term ProblemBuilder::instantiate(Term atom, Term term, Term lastRound) {
 
 void ProblemBuilder::defineSite(Term atom) {
   const Site &site = model.sites[atom->value];
+  if (site.ceiling)
+    addFact(terms.atMost(atom, site.ceiling));
   if (site.perWarp)
     return;
   if (atom->is(Kind::Trips)) {
@@ -386,11 +392,16 @@ void ProblemBuilder::relateProducts(Term first, Term second) {
 void ProblemBuilder::relateXors(Term first, Term second) {
   for (unsigned i : {0, 1}) {
     for (unsigned j : {0, 1}) {
-      if (first->arguments[i] != second->arguments[j])
-        continue;
+      Term mine = first->arguments[i], theirs = second->arguments[j];
       Term left = first->arguments[1 - i], right = second->arguments[1 - j];
-      addFact(iff(terms.equal(first, second), terms.equal(left, right)));
-      addFact(iff(terms.equal(first, right), terms.equal(second, left)));
+      Term oneToOne = iff(terms.equal(first, second), terms.equal(left, right));
+      if (mine == theirs)
+        addFact(terms.all({oneToOne, iff(terms.equal(first, right), terms.equal(second, left))}));
+      else if (mine->kind == theirs->kind && !mine->isFixed() && !theirs->isFixed())
+        addFact(implies(terms.equal(mine, theirs), oneToOne));
+      else
+        continue;
+      noteDigits(terms.sub(left, right));
     }
   }
 }

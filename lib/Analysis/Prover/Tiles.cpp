@@ -18,6 +18,7 @@ Tiles::Tiles(Model &model) : model(model), terms(model.terms), tiles(model.buffe
   });
   findTiles();
   findWarpTiles();
+  findDividedTiles();
   findSmallArrays();
   findFlatAxes();
   shareTiles();
@@ -122,6 +123,51 @@ void Tiles::findWarpTiles() {
           multiple / weight <= model.launch.maxThreads)
         noteTile(event.buffer, 0, multiple / weight * model.warpSize);
     }
+  }
+}
+
+/// The fewest threads that take `quotient`, a part of `address`, as far as the next digit above it.
+/// 0 if there is none.
+static int64_t threadsBelowNextDigit(Terms &terms, Term address, Term quotient) {
+  Polynomial unit(terms.factorOut(address, quotient).first);
+  if (unit.parts.empty() && !unit.constant)
+    return 0;
+  Term scale = unit.parts.empty() ? terms.constant(1) : unit.parts[0].first;
+  int64_t weight = unit.parts.empty() ? unit.constant : unit.parts[0].second, threads = 0;
+  for (auto [digit, multiple] :
+       Polynomial(scale->isConstant() ? address : terms.factorOut(address, scale).first).parts)
+    if (!digit->isFixed() && !digit->has(OnParameter | OnData) && multiple % weight == 0 &&
+        multiple / weight >= leastTile && multiple / weight <= INT16_MAX)
+      lower(threads, multiple / weight * quotient->arguments[1]->value);
+  return threads;
+}
+
+/// A store may take the thread's number apart. `s[(t / 32 + 4 * round) * n + t % 32]` and
+/// `s[(t + 128 * round) ^ mask]` are both for 128 threads.
+void Tiles::findDividedTiles() {
+  Term thread = model.thread[0];
+  if (model.launch.block[0] || model.flatThread != thread || usesExtent(0))
+    return;
+  for (const Event &event : model.events) {
+    if (!event.isPlainStore() || picksThreads(model, event, 0))
+      continue;
+    SmallVector<Term> coordinates{ArrayRef(event.footprint.rows)};
+    coordinates.push_back(event.footprint.offset);
+    // One warp would hide that the warp was forgotten.
+    auto note = [&](int64_t threads) {
+      if (threads > model.warpSize && threads % model.warpSize == 0)
+        noteTile(event.buffer, 0, threads);
+    };
+    visitTerms(coordinates, [&](Term term) {
+      if (term->is(Kind::Div) && term->arguments[0] == thread && term->arguments[1]->isConstant())
+        for (Term coordinate : coordinates)
+          note(threadsBelowNextDigit(terms, coordinate, term));
+      if (Polynomial sum(term); sum.weightOf(thread) == 1)
+        for (auto [part, weight] : sum.parts)
+          if (part->is(Kind::Round))
+            note(weight);
+      return term->kind <= Kind::Select;
+    });
   }
 }
 

@@ -40,6 +40,7 @@ private:
   void findTiles();
   void noteTile(unsigned buffer, unsigned axis, int64_t extent);
   void findWarpTiles();
+  void findDividedTiles();
   void findSmallArrays();
   void findFlatAxes();
   void shareTiles();

@@ -9,12 +9,36 @@ using namespace kerf::races;
 /// How many of the later barriers and accesses to shared memory are tried for each barrier.
 static constexpr size_t maxFollowers = 32;
 
+/// Whether `cause` parts only whole warps, and those that skip the barrier wait at another in its
+/// place. NVIDIA's GPUs count arrivals, so that works there. Rows are taken to be whole warps.
+bool RaceChecker::isPairedByWarps(const Synchronisation &barrier, Term cause) {
+  bool dividesWarp = model.launch.block[0] % model.warpSize != 0;
+  visitTerms(cause, [&](Term term) {
+    bool isOfWarp = term->is(Kind::Div) && term->arguments[0] == model.thread[0] &&
+                    term->arguments[1]->isConstant() &&
+                    term->arguments[1]->value % model.warpSize == 0;
+    if (term->is(Kind::NonNegative)) {
+      Polynomial bound(term->arguments[0]);
+      int64_t weight = bound.weightOf(model.thread[0]);
+      isOfWarp = bound.parts.size() == 1 && std::abs(weight) == 1 &&
+                 (bound.constant + (weight < 0)) % model.warpSize == 0;
+    }
+    dividesWarp |= term == model.thread[0];
+    return !isOfWarp && term != model.warp && term->has(PerThread);
+  });
+  SmallVector<Term> ways;
+  for (const Synchronisation &other : model.synchronisations)
+    if (other.count == barrier.count && other.loops.size() == barrier.loops.size())
+      ways.push_back(other.guard);
+  return targetOf(model.kernel).isCUDA() && sourceLanguage(model.kernel) == Language::CUDA &&
+         !dividesWarp && ways.size() > 1 && prover.isUniform(terms.any(ways), barrier.facts);
+}
+
 void RaceChecker::checkBarriers() {
+  auto barriers = llvm::make_filter_range(model.synchronisations,
+                                          std::mem_fn(&Synchronisation::isBlockBarrier));
   std::vector<const Point *> points;
-  for (const Synchronisation &point : model.synchronisations)
-    if (point.isBlockBarrier)
-      points.push_back(&point);
-  size_t barriers = points.size();
+  llvm::append_range(points, llvm::make_pointer_range(barriers));
   for (const Event &event : model.events)
     if (model.buffers[event.buffer].space == Space::Threadgroup)
       points.push_back(&event);
@@ -23,7 +47,7 @@ void RaceChecker::checkBarriers() {
       sourceLanguage(model.kernel) == Language::MSL || targetOf(model.kernel).isMSL();
 
   llvm::DenseSet<Term> checked;
-  for (const Point *barrier : ArrayRef(points).take_front(barriers)) {
+  for (const Synchronisation *barrier : llvm::make_pointer_range(barriers)) {
     SmallVector<Term> dividing = conjunctsOf(barrier->guard), leaving;
     for (unsigned loop : barrier->loops)
       if (Term stay = model.loops[loop].stay)
@@ -69,6 +93,10 @@ void RaceChecker::checkBarriers() {
     if (!divergence) {
       if (meetsOthers && !isAllowedAt(*barrier, Diag::PossibleRace))
         report(kind, Diag::PossibleRace, subjectAt(*barrier));
+    } else if (divergence->goesOnTo && isPairedByWarps(*barrier, cause)) {
+      report(kind, Diag::DivergentBarrier, subjectAt(*barrier), subjectAt(*divergence->goesOnTo),
+             divergence, Remedy::JoinBarriers)
+          .severity = Severity::Warning;
     } else if (const Point *next = divergence->goesOnTo) {
       report(kind, Diag::DivergentBarrier, subjectAt(*barrier), subjectAt(*next), divergence,
              Remedy::HoistBarrier);

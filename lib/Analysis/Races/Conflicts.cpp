@@ -1,5 +1,6 @@
 // The treatment of each pair of accesses that may collide.
 
+#include "Analysis/Prover/Ceilings.h"
 #include "Harmless.h"
 #include "RaceChecker.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -16,6 +17,7 @@ RaceChecker::RaceChecker(Model &model, PromoteMode mode, KernelRaces &result)
 
 void RaceChecker::run(Precedents &precedents) {
   recogniseIdioms(model);
+  findCeilings(model, sideProver);
   std::vector<Events> byBuffer(model.buffers.size());
   for (const Event &event : model.events)
     if (event.kind != AccessKind::Opaque)
@@ -114,6 +116,22 @@ static bool isStoredOtherwise(Terms &terms, const Event &update, ArrayRef<const 
   });
 }
 
+/// Whether the thread has plainly stored to its own stretch of the buffer since the last barrier,
+/// as in `q[j] = 0` before `q[j / 8] |= bit`. If stretches overlapped, no atomic would mend that.
+static bool followsOwnStretch(Terms &terms, const Event &update, ArrayRef<const Event *> events) {
+  auto isShared = [&](Term condition) {
+    return update.isGuardedBy(condition) || (condition->rounds && !condition->has(OnData));
+  };
+  return llvm::any_of(events, [&](const Event *store) {
+    return store->isPlainStore() && !store->rewritesVector && store->order < update.order &&
+           store->phase.block == update.phase.block && store->phase.warp == update.phase.warp &&
+           llvm::all_of(conjunctsOf(store->guard), isShared) &&
+           store->footprint.offset->has(PerThread) &&
+           store->footprint.rows == update.footprint.rows &&
+           !terms.sub(update.footprint.offset, store->footprint.offset)->has(Varying);
+  });
+}
+
 /// Whether one call of a library's function with a barrier, such as a sort by the whole block,
 /// makes both accesses to its shared memory.
 bool RaceChecker::areInOneCollective(const Event &first, const Event &second) const {
@@ -162,6 +180,7 @@ void RaceChecker::noteLostUpdate(const Event &first, const Event &second, unsign
       mode == PromoteMode::Auto && !witness &&
       (layout == Layout::Unstated ||
        (isStoredOtherwise(terms, first, events) && isStoredOtherwise(terms, second, events)) ||
+       (followsOwnStretch(terms, first, events) && followsOwnStretch(terms, second, events)) ||
        keepToOwnRows(first, second, pairings) || witnesses.keepApart(first, second, pairings));
   for (auto [own, other] : {std::pair(&first, &second), std::pair(&second, &first)}) {
     if (own->update && !collisions[*own->update].witness &&

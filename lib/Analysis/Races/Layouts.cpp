@@ -283,7 +283,8 @@ RaceChecker::Layout RaceChecker::findLayout(const Event &first, const Event &sec
     return Layout::None;
   llvm::SmallSetVector<Term, 4> strides = stridesOf(terms, first);
   strides.insert_range(stridesOf(terms, second));
-  Term sizes = fixedConditionsOf(terms, terms.all({first.guard, second.guard}));
+  Term sizes =
+      terms.all({fixedConditionsOf(terms, first.guard), fixedConditionsOf(terms, second.guard)});
   auto isAlike = [&](const Event *event) {
     const Footprint &footprint = event->footprint;
     return footprint.rows.size() == first.footprint.rows.size() &&

@@ -145,6 +145,9 @@ static std::string describeRemedy(const Finding &finding) {
   case Remedy::HoistBarrier:
     return "move the barrier to where every thread reaches it, and guard only the work before and "
            "after it";
+  case Remedy::JoinBarriers:
+    return "whole warps wait at another barrier in its place, which works on NVIDIA's GPUs but is "
+           "undefined in CUDA; end the branch before one barrier for all";
   case Remedy::UsePackedVector: {
     auto vector = cast<VecType>(finding.type);
     return "cast to packed_" + scalarName(vector.getElement(), Language::MSL) +

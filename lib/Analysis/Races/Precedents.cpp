@@ -65,7 +65,7 @@ void Signature::define(Term term) {
   const Site &site = model.sites[term->value];
   const Event *bump = site.bump ? model.eventAt(*site.bump) : nullptr;
   add(site.depth, site.perWarp, site.rises, bump != nullptr);
-  addTerms({site.initial, site.next, site.amount});
+  addTerms({site.initial, site.next, site.amount, site.ceiling});
   addTerms(site.bases);
   if (bump)
     addEvent(*bump);

@@ -123,6 +123,7 @@ private:
 
   // Barriers.cpp
   void checkBarriers();
+  bool isPairedByWarps(const Synchronisation &barrier, Term cause);
   void checkGridBarriers();
 
   // Alignment.cpp

@@ -68,12 +68,21 @@ static bool hasFixedParity(Term term) {
   return llvm::all_of(odd, [&](const auto &bases) { return llvm::count(odd, bases) % 2 == 0; });
 }
 
+/// Whether their exclusive or mixes two positions, as the layout of a tile may.
+static bool isSwizzle(Term left, Term right) {
+  return !left->isFixed() && !right->isFixed() &&
+         !((left->traits | right->traits) & (OnData | Vague | HoldsAddress | Wraps));
+}
+
 Term Terms::mod(Term dividend, Term divisor) {
   if (divisor->range.high <= 0)
     return function("mod", {dividend, divisor});
   Term rest = splitMultiples(dividend, divisor).second;
   if (isBelow(rest, divisor))
     return rest;
+  if (rest->is(Kind::BitXor) && isSwizzle(rest->arguments[0], rest->arguments[1]) &&
+      divisor->isConstant() && llvm::isPowerOf2_64(divisor->value))
+    return bitXor(mod(rest->arguments[0], divisor), mod(rest->arguments[1], divisor));
   if (divisor->equals(2) && hasFixedParity(rest))
     return constant(Polynomial(rest).constant);
   Range range = natural;
@@ -265,6 +274,21 @@ Term Terms::bitXor(Term left, Term right) {
   Term common = bitAnd(left, right);
   if (common->isConstant() || left == right)
     return sub(add(left, right), mul(common, 2));
+  if (isSwizzle(left, right) && left->range.within(boolean) && right->range.within(boolean))
+    return mod(add(left, right), constant(2));
+  // A swizzle changes one digit of the other operand, and leaves the bits above and below it.
+  for (auto [value, key] : {std::pair(left, right), std::pair(right, left)}) {
+    constexpr int64_t largestKey = 1 << 12;
+    if (!isSwizzle(value, key) || !key->range.within({0, largestKey}))
+      continue;
+    Polynomial multiples(key);
+    int64_t content = std::gcd(multiples.content(), multiples.constant);
+    Term unit = constant(content & -content), narrow = div(key, unit);
+    Term digit = mod(div(value, unit), constant(unionOfBits(narrow, narrow).high + 1));
+    if (narrow->range.low >= 0 && (digit != value || narrow != key) &&
+        digit->range.high < std::max(value->range.high, key->range.high))
+      return add(value, mul(unit, sub(bitXor(digit, narrow), digit)));
+  }
   return commutative(Kind::BitXor, left, right, unionOfBits(left, right));
 }
 

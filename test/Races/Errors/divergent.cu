@@ -48,3 +48,18 @@ __global__ void in_helper() {
   wait(threadIdx.x < 32);
   wait(true);
 }
+
+// That the subscripts are in bounds says nothing of the threads that skip them.
+// kerf: block=128
+__global__ void halves(float *a) {
+  __shared__ float s[128];
+  s[threadIdx.x] = a[threadIdx.x];
+  __syncthreads();
+  if (threadIdx.x < 64) {
+    s[threadIdx.x] += s[threadIdx.x + 64];
+    __syncthreads();
+    // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}} thread 64 of block 0 skips it {{.*}} [divergent-barrier]
+  }
+  __syncthreads();
+  a[threadIdx.x] = s[0];
+}

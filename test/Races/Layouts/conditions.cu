@@ -104,6 +104,19 @@ __global__ void rows_of_constant_length(float *a, int n) {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} if n <= 64 [
 }
 
+__global__ void rows_with_lengths(float *a, const int *length, int room) {
+  STATE(length[X] <= room);
+  for (int j = 0; j < length[X]; ++j) a[X * room + j] += 1;
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} if length[i] <= room for each i [
+}
+
+// Stores on the two sides of a branch share the layout.
+__global__ void either_side(float *a, const float *x, int width, int pitch) {
+  if (X >= width) return;
+  if (x[X] > 0) a[Y * pitch + X] = 1;
+  else a[Y * pitch + X] = Y;
+}
+
 __global__ void allowed(float *a, int width, int pitch) {
   if (X < width) a[Y * pitch + X] += 1; // kerf: allow(assumed-layout)
 }

@@ -4,13 +4,13 @@
 // RUN: FileCheck %s --implicit-check-not=error: < %t
 // RUN: kerf --check --format=text %s 2>/dev/null | FileCheck %s --check-prefix=VERDICT
 // RUN: kerf -O0 %s | FileCheck %s --check-prefix=ATOMIC
-// RUN: %differential %s --kernel=neighbours --grid=1 --block=4 force=zeros:16 count=[3,3,3,3] room=1
+// RUN: %differential %s --kernel=neighbours --grid=1 --block=4 force=zeros:16 count=[2,2,2,2] room=1
 
 // VERDICT: neighbours: possible-race
 // ATOMIC: atomicAdd(&force[
 __global__ void neighbours(float *force, const int *count, int room) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  for (int k = 0; k < count[i]; ++k)
+  for (int k = 0; k < count[i] * count[i]; ++k)
     force[i * room + k] += 1;
   // CHECK: :[[@LINE-1]]:{{.*}} warning: kerf cannot show {{.*}} [possible-race]
   // CHECK: note: {{.*}} --promote=possible
@@ -53,5 +53,16 @@ __global__ void lists(float *scores, const int *length) {
   int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
   for (int k = lane; k < length[warp]; k += 32)
     scores[warp * 768 + k] *= 2;
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} their keeping apart{{.*}} [possible-race]
+}
+
+// If the stretches overlapped, the stores that clear them would race too.
+// VERDICT: packs: possible-race
+__global__ void packs(unsigned *words, const int *start, const float *x) {
+  unsigned *own = words + start[threadIdx.x];
+  for (int j = 0; j < 4; ++j)
+    own[j] = 0;
+  for (int j = 0; j < 128; ++j)
+    own[j / 32] |= (x[threadIdx.x * 128 + j] > 0) << j % 32;
   // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} their keeping apart{{.*}} [possible-race]
 }
