@@ -36,8 +36,13 @@ static llvm::MapVector<Term, Term> digitsByStride(Terms &terms, Term varying) {
   Term zero = terms.constant(0);
   for (auto [part, weight] : Polynomial(varying).parts) {
     Term step = terms.constant(weight), index = terms.constant(1);
-    for (Term factor : factorsOf(part)) {
-      Term &product = isStride(factor) ? step : index;
+    SmallVector<Term, 4> factors = factorsOf(part);
+    // The grid's extents are the tensor's, unless they make a position or the step of a loop.
+    bool gridIsShape = llvm::any_of(factors, isStride) && llvm::none_of(factors, [](Term factor) {
+                         return factor->is(Kind::Round) || factor->is(Kind::BlockDim);
+                       });
+    for (Term factor : factors) {
+      Term &product = isStride(factor) || (gridIsShape && factor->is(Kind::GridDim)) ? step : index;
       product = terms.mul(product, factor);
     }
     Term &total = steps.try_emplace(index, zero).first->second;

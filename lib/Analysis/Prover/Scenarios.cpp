@@ -400,6 +400,8 @@ SmallVector<Scenario, 0> Scenarios::alternatives(int64_t size, const Event &firs
     shrinkBlock(hinted, tiles.hintedThreads);
   if (hinted.block != launch.block)
     add([&](Scenario &scenario) { scenario.block = hinted.block; });
+  if (tiles.fillingBlock[0] && tiles.fillingBlock != launch.block)
+    add([&](Scenario &scenario) { scenario.block = tiles.fillingBlock; });
   // Such a kernel is written for some number of SIMD-groups, and two show any race between them.
   if (model.launch.presumesWarpCount && !model.launch.block[0] && !tiles.sharedLimit[0] &&
       volume(launch.block) > 2 * model.warpSize)

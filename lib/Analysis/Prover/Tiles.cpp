@@ -20,6 +20,7 @@ Tiles::Tiles(Model &model) : model(model), terms(model.terms), tiles(model.buffe
   findWarpTiles();
   findDividedTiles();
   findSmallArrays();
+  findFillingBlock();
   findFlatAxes();
   shareTiles();
 }
@@ -192,6 +193,21 @@ void Tiles::findSmallArrays() {
     for (unsigned axis : {1, 2})
       if (!model.launch.block[axis] && !model.launch.readsThread[axis])
         noteTile(event.buffer, axis, 1);
+  }
+}
+
+void Tiles::findFillingBlock() {
+  for (const Event &event : model.events) {
+    const Buffer &buffer = model.buffers[event.buffer];
+    Polynomial offset(event.footprint.offset);
+    int64_t element = offset.weightOf(model.thread[0]), row = offset.weightOf(model.thread[1]);
+    if (buffer.space != Space::Threadgroup || !buffer.size || !event.isPlainStore() ||
+        offset.parts.size() != 2 || offset.constant || element <= 0 || row <= element)
+      continue;
+    Triple block{row / element, static_cast<int64_t>(*buffer.size) / row, 1};
+    if (!model.launch.block[0] && !model.launch.block[1] && block[1] > 0 &&
+        volume(block) <= model.launch.maxThreads)
+      fillingBlock = block;
   }
 }
 

@@ -31,6 +31,8 @@ public:
 
   /// The largest block that the shared arrays fit.
   Triple sharedLimit{};
+  /// The block that has a thread for each element of a shared tile, `s[y][x]`; or 0.
+  Triple fillingBlock{};
   /// Tiles of a kernel that also uses the block's size, so that they only suggest it: for each
   /// axis, and for all the threads. 0 is none.
   Triple hintedBlock{};
@@ -42,6 +44,7 @@ private:
   void findWarpTiles();
   void findDividedTiles();
   void findSmallArrays();
+  void findFillingBlock();
   void findFlatAxes();
   void shareTiles();
 

@@ -41,3 +41,11 @@ __global__ void warp_rows(float *a, int rows, int cols) {
   for (int c = threadIdx.x % 32; row < rows && c < cols; c += 32)
     a[row * cols + c] += 1;
 }
+
+// The grid's extents are three of the five axes, which the copy permutes.
+__global__ void split_heads(float *out, const float *in, int heads, int width) {
+  for (int i = threadIdx.x; i < heads * width; i += blockDim.x) {
+    int head = (blockIdx.z * gridDim.x + blockIdx.x) * heads + i / width;
+    out[(head * gridDim.y + blockIdx.y) * width + i % width] = in[i];
+  }
+}

@@ -61,3 +61,17 @@ __global__ void fetch(int *next) {
 __global__ void transposed(int *sums) {
   sums[blockIdx.x * gridDim.y * blockDim.x + threadIdx.x * 64 + blockIdx.y] = threadIdx.x;
 }
+
+// Tiles overlap by their halo, and a block has a thread for each element of one.
+// CHECK: with_halo: possible-race
+__global__ void with_halo(const float *in, float *out, int width, int height) {
+  __shared__ float tile[32][32];
+  int x = (blockDim.x - 2) * blockIdx.x + threadIdx.x;
+  int y = (blockDim.y - 2) * blockIdx.y + threadIdx.y;
+  if (x >= width || y >= height)
+    return;
+  tile[threadIdx.y][threadIdx.x] = in[y * width + x];
+  __syncthreads();
+  if (threadIdx.x >= 1 && threadIdx.y >= 1 && threadIdx.x < 31 && threadIdx.y < 31)
+    out[y * width + x] = tile[threadIdx.y - 1][threadIdx.x] + tile[threadIdx.y][threadIdx.x + 1];
+}
