@@ -36,28 +36,10 @@ static SmallVector<ParamOp> writtenParams(FuncOp function) {
   return llvm::to_vector(llvm::drop_begin(function.getParams(), function.getMethod() ? 1 : 0));
 }
 
-/// The parts of `<a, b<c, d>>`.
-static SmallVector<StringRef> templateArgumentsOf(StringRef name) {
-  SmallVector<StringRef> parts;
-  StringRef list = name.split('<').second.drop_back();
-  int depth = 0;
-  for (size_t at = 0, start = 0; at <= list.size(); ++at) {
-    char c = at < list.size() ? list[at] : ',';
-    depth += c == '<' || c == '(' ? 1 : c == '>' || c == ')' ? -1 : 0;
-    if (c == ',' && depth == 0)
-      parts.push_back(list.slice(std::exchange(start, at + 1), at).trim());
-  }
-  return parts;
-}
-
 /// The type of a workspace, with the instance's argument in place of the template's parameter.
 static std::string workspaceOfInstance(FuncOp instance, StringRef element) {
-  StringRef parameters = originOrEmpty(instance).signatures.front().templateArguments;
-  for (auto [name, argument] : llvm::zip(templateArgumentsOf(parameters),
-                                         templateArgumentsOf(marks::spelling.of(instance))))
-    if (name == element)
-      return ("kerf_exact<" + argument + "> *").str();
-  return ("kerf_exact<" + element + "> *").str();
+  auto argument = marks::templateArguments.of(instance).getAs<mlir::StringAttr>(element);
+  return ("kerf_exact<" + (argument ? argument.getValue() : element) + "> *").str();
 }
 
 void Splicer::diffParams(FuncOp old, FuncOp now, const Signature &signature, Edits &edits) {

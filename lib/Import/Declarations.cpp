@@ -186,8 +186,16 @@ void ModuleImporter::importKernelFacts(const FunctionDecl *definition, FuncOp ke
                                                        : definition->getQualifiedNameAsString();
   // An unnamed namespace is no part of the name that the host looks for.
   kernel.setHostName(llvm::join(llvm::split(name, "(anonymous namespace)::"), ""));
-  if (definition->getTemplateSpecializationArgs())
+  if (const clang::TemplateArgumentList *arguments = definition->getTemplateSpecializationArgs()) {
     marks::spelling.set(kernel, builder.getStringAttr(instanceSpelling(definition, true)));
+    const FunctionDecl *pattern = definition->getTemplateInstantiationPattern();
+    const auto *generic = pattern ? pattern->getDescribedFunctionTemplate() : definition->getPrimaryTemplate();
+    mlir::NamedAttrList types;
+    for (auto [param, argument] : llvm::zip(*generic->getTemplateParameters(), arguments->asArray()))
+      if (param->getIdentifier() && argument.getKind() == clang::TemplateArgument::Type)
+        types.set(param->getName(), builder.getStringAttr(spell(argument.getAsType())));
+    marks::templateArguments.set(kernel, types.getDictionary(kernel.getContext()));
+  }
 
   const clang::SourceManager &sources = ast.getSourceManager();
   auto fileOf = [&](const FunctionDecl *decl) {
