@@ -380,7 +380,17 @@ void Splicer::renameKernel(FuncOp old, FuncOp now, Text &text) {
   }
 }
 
-void Splicer::redirectLaunch(LaunchOp launch, Edits &edits) {
+void Splicer::redirectLaunches(Edits &edits) {
+  // In a template, one launch may be of several overloads.
+  std::map<Span, llvm::SmallDenseSet<mlir::StringAttr, 2>> launchers;
+  for (LaunchOp launch : printer.module.getOps<LaunchOp>())
+    launchers[originOrEmpty(launch).name].insert(launch.getLauncherAttr());
+  for (LaunchOp launch : printer.module.getOps<LaunchOp>())
+    if (launch.getLauncher())
+      redirectLaunch(launch, launchers[originOrEmpty(launch).name].size() > 1, edits);
+}
+
+void Splicer::redirectLaunch(LaunchOp launch, bool isDivided, Edits &edits) {
   const Origin &origin = originOrEmpty(launch);
   auto kernel = printer.symbols.lookup<FuncOp>(launch.getKernel());
   if (isQuery(launch) && !origin.macroUse) {
@@ -389,10 +399,6 @@ void Splicer::redirectLaunch(LaunchOp launch, Edits &edits) {
       edits.push_back(name);
     return;
   }
-  // In a template, one launch may be of several overloads.
-  bool isDivided = llvm::any_of(printer.module.getOps<LaunchOp>(), [&](LaunchOp other) {
-    return originOrEmpty(other).name == origin.name && other.getLauncher() != launch.getLauncher();
-  });
   if (!origin.name || !origin.configuration || origin.macroUse || isDivided ||
       llvm::any_of(origin.configurationArguments, [](Span span) { return !span; })) {
     // Unless the kernel has been renamed, a launch that stays as it is is slower but right.
@@ -543,9 +549,7 @@ llvm::FailureOr<Splice> Splicer::run() {
         for (const Edit &insertion : std::exchange(pending[callee], {}))
           if (!llvm::is_contained(copies, insertion))
             copies.push_back(insertion);
-  for (LaunchOp launch : printer.module.getOps<LaunchOp>())
-    if (launch.getLauncher())
-      redirectLaunch(launch, edits);
+  redirectLaunches(edits);
 
   for (auto [index, file] : llvm::enumerate(sources.files))
     addNestedEdits({static_cast<int>(index), 0, static_cast<unsigned>(file.text.size())}, edits);

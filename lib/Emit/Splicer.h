@@ -67,7 +67,9 @@ private:
   /// The launcher that follows this declaration of `now`, if it has one.
   std::string launcherAfter(FuncOp now, const Signature &signature);
   void checkSkippedText(FuncOp old, FuncOp now, const Edits &edits);
-  void redirectLaunch(LaunchOp launch, Edits &edits);
+  void redirectLaunches(Edits &edits);
+  /// It `isDivided` if the launches of its text do not all have one launcher.
+  void redirectLaunch(LaunchOp launch, bool isDivided, Edits &edits);
 
   ModuleOp original;
   const SourceMap &sources;
