@@ -38,8 +38,18 @@ private:
   __host__ __device__ void set(r_address a) { edges[2] = address(a); }
 };
 
+// helper: kerf::extents
+/// The last members of a texture, which stays a plain aggregate for the host to fill. The extent
+/// after the last axis is the number of layers.
+#define KERF_TEXTURE_EXTENTS                                                                       \
+  unsigned width, height, depth;                                                                   \
+  __device__ unsigned get_width(unsigned = 0) const { return width; }                              \
+  __device__ unsigned get_height(unsigned = 0) const { return height; }                            \
+  __device__ unsigned get_depth(unsigned = 0) const { return depth; }                              \
+  __device__ unsigned get_array_size() const { return Axes == 1 ? height : depth; }
+
 // helper: kerf::texture1d kerf::texture2d kerf::texture3d kerf::texture1d_array
-// kerf::texture2d_array; needs: kerf::vec kerf::sampler
+// kerf::texture2d_array; needs: kerf::vec kerf::sampler kerf::extents
 enum class access { sample, read, write, read_write };
 // clang-format off
 template <typename T> struct texel_for { using type = ::float4; };
@@ -50,17 +60,11 @@ template <> struct texel_for<unsigned short> { using type = ::uint4; };
 // clang-format on
 
 /// A kernel that only reads a texture uses `sampled`, an object with unnormalised coordinates and
-/// point filtering. One that writes uses `surface`, over four 32-bit channels. The extent after the
-/// last axis is the number of layers.
+/// point filtering. One that writes uses `surface`, over four 32-bit channels.
 template <typename T, access Access, int Axes, bool Layered> struct texture {
   cudaTextureObject_t sampled;
   cudaSurfaceObject_t surface;
-  unsigned width, height, depth;
-
-  __device__ unsigned get_width(unsigned = 0) const { return width; }
-  __device__ unsigned get_height(unsigned = 0) const { return height; }
-  __device__ unsigned get_depth(unsigned = 0) const { return depth; }
-  __device__ unsigned get_array_size() const { return Axes == 1 ? height : depth; }
+  KERF_TEXTURE_EXTENTS
 
   template <typename Position>
   __device__ vec<T, 4> read(Position at, unsigned layer = 0, unsigned = 0) const {
@@ -204,17 +208,12 @@ template <typename T, access A> using texture1d_array = texture<T, A, 1, true>;
 template <typename T, access A> using texture2d_array = texture<T, A, 2, true>;
 
 // helper: kerf::linear_texture1d kerf::linear_texture2d kerf::linear_texture3d
-// kerf::linear_texture1d_array kerf::linear_texture2d_array; needs: kerf::vec
+// kerf::linear_texture1d_array kerf::linear_texture2d_array; needs: kerf::vec kerf::extents
 /// A texture of `int` or `unsigned` that can have atomics, which a surface cannot. `texels` has
 /// four channels for each, with x varying fastest. Atomics work on the first.
 template <typename T, int Axes, bool Layered> struct linear_texture {
   T *texels;
-  unsigned width, height, depth;
-
-  __device__ unsigned get_width(unsigned = 0) const { return width; }
-  __device__ unsigned get_height(unsigned = 0) const { return height; }
-  __device__ unsigned get_depth(unsigned = 0) const { return depth; }
-  __device__ unsigned get_array_size() const { return Axes == 1 ? height : depth; }
+  KERF_TEXTURE_EXTENTS
 
   template <typename Position>
   __device__ vec<T, 4> read(Position at, unsigned layer = 0, unsigned = 0) const {
