@@ -17,7 +17,8 @@ static Requirement requirementOfHelper(HelperOp op) {
     return {.family = family::reductions, .feature = "combining updates"};
   if (row.id == Helper::AtomicMinWide || row.id == Helper::AtomicMaxWide)
     return {.family = family::wideAtomics, .feature = "a 64-bit atomic"};
-  if ((row.id == Helper::AtomicAdd || row.id == Helper::AtomicSub) && updatesFloat(op))
+  if (llvm::is_contained({Helper::AtomicAdd, Helper::AtomicSub, Helper::AddForAll}, row.id) &&
+      updatesFloat(op))
     return {.family = family::floatAtomics, .feature = "an atomic on a float"};
   return {};
 }

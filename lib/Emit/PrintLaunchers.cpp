@@ -30,7 +30,12 @@ std::string Printer::roundsOf(FuncOp twin, FuncOp kernel) {
 std::string Printer::dispatch(FuncOp kernel, FuncOp twin, StringRef instance, StringRef margin) {
   auto arguments = llvm::map_to_vector(kernel.getParams(), [&](ParamOp p) { return nameOf(p); });
   SmallVector<std::string> passed{generated::grid, "kerf_block", "kerf_shared", "kerf_stream"};
-  if (!twin)
+  auto stopAtSum = [](HelperOp op) {
+    return isHelper(op, Helper::AddForAll) ? mlir::WalkResult::interrupt()
+                                           : mlir::WalkResult::advance();
+  };
+  // Where one thread acts for all, the others cost too little to repay the code of a choice.
+  if (!twin || twin.walk(stopAtSum).wasInterrupted())
     return withParameters(
         (margin + nameOf(kernel) + instance + "<<<" + llvm::join(passed, ", ") + ">>>").str(),
         arguments);

@@ -41,7 +41,7 @@ static void checkUnused(ModuleOp module, Reporter &reporter) {
       const void *text = kernel.getPattern() ? kernel.getPatternAttr().getAsOpaquePointer()
                                              : kernel.getOperation();
       auto [entry, isNew] = unused.try_emplace({text, resourceName(param)}, param);
-      if (!param->use_empty() || kernel->hasAttr(marks::twinOf))
+      if (!param->use_empty() || isTwin(kernel))
         entry->second = nullptr;
     }
   for (auto [key, param] : unused)

@@ -70,7 +70,8 @@ static StringRef obstacleToGain(const Plan &plan, ArrayRef<LaunchOp> launches) {
     return holder.strategy != Strategy::Exact && holder.release != Release::EachRound &&
            holder.release != Release::EachBlock;
   };
-  if (llvm::none_of(plan.holders, lasts) && !plan.walk.deals(Dealing::Spread))
+  if (llvm::none_of(plan.holders, lasts) && !plan.walk.deals(Dealing::Spread) &&
+      !plan.threadsAreAlike())
     return "none of its updates can be held back from one block to the next";
   bool small = kernel.getGrid()
                    ? isSmall(*kernel.getGrid())
@@ -195,7 +196,8 @@ private:
     if (twins.empty())
       return "no one text would suit every instance of the template";
     bool wantsPlain = !launcher.empty() && llvm::all_of(plans, [&](const Plan &plan) {
-      return !plan.uses(Strategy::Exact) && isFastestPlain(plan, twins.front().kernel);
+      return !plan.uses(Strategy::Exact) && !plan.threadsAreAlike() &&
+             isFastestPlain(plan, twins.front().kernel);
     });
     for (auto [kernel, twin] : llvm::zip(kernels, twins)) {
       if (!launcher.empty())
@@ -215,8 +217,11 @@ private:
     unsigned size = twins.front().blocks;
     reporter.report(
         first, Diag::Pass,
-        "'" + first.getSourceName() + "' gets a coarsened twin that takes " + Twine(size) +
-            (size == 1 ? " block" : " blocks") + " at a time" +
+        "'" + first.getSourceName() + "' gets a coarsened twin that takes " +
+            (plans.front().threadsAreAlike() ? "all blocks"
+             : size == 1                     ? "1 block"
+                                             : std::to_string(size) + " blocks") +
+            " at a time" +
             (tails.front()
                  ? ", and joins the values of all its blocks in shared memory or the warp only once"
                  : describeWalk(plans.front().walk)) +

@@ -215,6 +215,12 @@ Twin kerf::addTwin(const Plan &original, const std::optional<Tail> &tail, String
   ParamOp asked;
   for (StringRef added : addedParams(twin->getParentOfType<ModuleOp>()))
     asked = addExtents(builder, added);
+  // There is nothing to walk if one thread can act for the whole grid.
+  if (plan.threadsAreAlike()) {
+    patcher.apply(Rewrite(plan, symbols).patches());
+    unmarkSteadyReads(twin);
+    return {twin, 1};
+  }
   // The shared variables that open the kernel stay there, so that all copies of the body have them.
   llvm::for_each(twin.getParams(), foldAdvance);
   builder.setInsertionPoint(top, afterOpeningShared(twin));

@@ -55,7 +55,8 @@ struct CombineAtomics : kerf::impl::CombineAtomicsBase<CombineAtomics> {
           adviseOn(reporter, plan);
           continue;
         }
-        if (llvm::any_of(plan.sites, [](Site &site) { return site.strategy != Strategy::Plain; }))
+        if (!plan.threadsAreAlike() &&
+            llvm::any_of(plan.sites, [](Site &site) { return site.strategy != Strategy::Plain; }))
           boundRegisters(plan.kernel, kernels, finder, countResults(plan));
         combineInPlace(plan, patcher, symbols);
       }

@@ -189,6 +189,12 @@ void legalize::computeIndices(Program &program) {
     OpBuilder builder(op);
     IndexBuilder indices(program, builder, op->getParentOfType<FuncOp>(), op.getLoc(),
                          readsLane(op));
+    // A helper takes CUDA's own vector, which spares the output MSL's vector class.
+    if (op.getKind() == IndexKind::GridSize && !op.getAxis() && isTranslation(op) &&
+        llvm::any_of(op->getUsers(), llvm::IsaPred<HelperOp>)) {
+      replaceTree(op, LoadOp::create(builder, op.getLoc(), indices.threads()));
+      continue;
+    }
     replaceTree(op, op.getAxis() ? indices.component(op.getKind(), static_cast<int>(*op.getAxis()))
                                  : indices.whole(op.getKind(), op.getType()));
   }

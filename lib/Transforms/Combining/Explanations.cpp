@@ -36,6 +36,8 @@ static std::string describeForm(const Site &site, const Plan &plan) {
     return "are combined in each warp";
   case Strategy::Pairs:
     return "are combined in each warp, and made in pairs";
+  case Strategy::Once:
+    return "are made by one thread for all, since nothing tells its threads apart";
   case Strategy::Fixed:
     return holder->blockWide ? "are combined in each thread and block"
                              : "are combined in each thread and warp";

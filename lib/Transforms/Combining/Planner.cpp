@@ -1,5 +1,7 @@
 #include "Planner.h"
+#include "kerf/Analysis/CallGraph.h"
 #include "kerf/Analysis/CountedLoops.h"
+#include "kerf/Dialect/Builtins.h"
 #include "kerf/Dialect/Trees.h"
 #include "kerf/Dialect/Workspaces.h"
 #include "kerf/Transforms/Combining/LaunchLimits.h"
@@ -22,6 +24,18 @@ static bool mayRevisit(const Access &access) {
 static bool hasWorkspace(const Instance &instance, const Access &access) {
   const Buffer &buffer = instance.accesses.buffers[access.buffer];
   return addsFloats(access) && !buffer.indirect && workspaceFor(instance.kernel, buffer.origin);
+}
+
+/// Whether two threads that see the same in memory may get different results from `op`.
+static bool tellsThreadsApart(Operation *op) {
+  if (auto param = dyn_cast<ParamOp>(op))
+    return param.getIndex() || (param.getForeignAttribute() && !param.getBinding());
+  if (auto builtin = dyn_cast<BuiltinOp>(op))
+    return !builtin.getBuiltin().isPure();
+  // Each thread has its own variables, at addresses of their own.
+  if (auto conversion = dyn_cast<CastOp>(op))
+    return conversion.getKind() == CastKind::Reinterpret;
+  return isa<IndexOp, OpaqueOp, HelperOp>(op);
 }
 
 namespace {
@@ -61,6 +75,11 @@ public:
     }
     if (options.onlyExact)
       return std::move(plan);
+    if (holdable.size() == candidates.size() && threadsAreAlike()) {
+      for (Site &site : plan.sites)
+        site.strategy = Strategy::Once;
+      return std::move(plan);
+    }
     std::vector<Family> families = findFamilies(candidates, holdable);
     if (options.coarse)
       plan.walk = chooseWalk(instances, families, options.remapsThreads && isIndependent,
@@ -91,6 +110,29 @@ private:
       return returns;
     };
     return !llvm::all_equal(llvm::map_to_vector(instances, count));
+  }
+
+  /// Whether every thread does just what the first does, and changes nothing but by a few sums.
+  bool threadsAreAlike() const {
+    llvm::DenseSet<const Access *> terms;
+    for (const Candidate &candidate : candidates) {
+      // A twin does better with a loop by dealing out its rounds.
+      if (candidate.isExact || candidate.hasStandIn || operationOf(candidate.op()) != Helper::Sum ||
+          !candidate.always([](const Access &each) {
+            return each.path.empty() && each.loops == 0 &&
+                   (each.type.isInteger(32) || each.type.isF32());
+          }))
+        return false;
+      for (Candidate::Sighting each : candidate.sightings)
+        terms.insert(each.access);
+    }
+    return isIndependent && !plan.isRigid && !plan.kernel->hasAttr(marks::specialization) &&
+           llvm::all_of(instances, [&](const Instance &instance) {
+             return !reachesOp(instance.kernel, symbols, tellsThreadsApart) &&
+                    llvm::all_of(instance.accesses.accesses, [&](const Access &access) {
+                      return access.kind == AccessKind::Read || terms.contains(&access);
+                    });
+           });
   }
 
   /// Whether the kernel reads far and wide, and so needs the memory that large caches would take.

@@ -1,7 +1,9 @@
 // Replaces one atomic by the call of the helper that its site's strategy has.
 
 #include "kerf/Analysis/CountedLoops.h"
+#include "kerf/Dialect/Program.h"
 #include "kerf/Dialect/Trees.h"
+#include "kerf/Support/GeneratedNames.h"
 #include "kerf/Transforms/Combining/Rewrite.h"
 #include "kerf/Transforms/Temporaries.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,6 +19,8 @@ static Helper helperOf(const Site &site) {
   case Strategy::Pairs:
   case Strategy::Cache:
     return site.taker == Helper::AddExactly ? site.taker : Helper::AccumulateInto;
+  case Strategy::Once:
+    return Helper::AddForAll;
   case Strategy::Fixed:
     return Helper::Accumulate;
   case Strategy::Span:
@@ -74,6 +78,8 @@ public:
       return offer();
     if (atomic.getKind() == AtomicKind::Sub)
       negateOperand(atomic);
+    if (site.strategy == Strategy::Once)
+      return addForAll(atomic);
     if (auto vector = dyn_cast<VecType>(atomic.getPointer().getType().getElement()))
       return callForComponents(atomic, vector);
     builder.setInsertionPoint(firstOpOf(op));
@@ -146,6 +152,26 @@ private:
          each = each->getParentOfType<LoopOp>())
       own = own->getParentOfType<LoopOp>();
     return own;
+  }
+
+  /// The helper is given extents whose product is the number of threads that were asked for.
+  void addForAll(AtomicOp atomic) {
+    auto kernel = op->getParentOfType<FuncOp>();
+    SmallVector<Value> operands{atomic.getPointer(), atomic.getValue()};
+    auto addIndex = [&](IndexKind kind) {
+      operands.push_back(IndexOp::create(builder, kernelLocation(), kind));
+    };
+    if (!targetPlatform(kernel).hasAmbientThread)
+      addIndex(IndexKind::GridPosition);
+    bool countsThreads = sourcePlatform(kernel).hasRaggedBlocks;
+    if (ParamOp asked = paramNamed(kernel, countsThreads ? generated::threads : generated::grid))
+      operands.push_back(LoadOp::create(builder, kernelLocation(), asked));
+    else
+      addIndex(countsThreads ? IndexKind::GridSize : IndexKind::GridDim);
+    if (!countsThreads)
+      addIndex(IndexKind::BlockDim);
+    replaceTree(op, HelperOp::create(builder, location, builder.getNoneType(), Helper::AddForAll,
+                                     operands));
   }
 
   /// The author's call stays, for the types that the helper declines.

@@ -11,10 +11,10 @@
 // CHECK: kerf.helper "kerf_commit_block"
 // CHECK: kerf.launch @count {{.*}}launcher = "count_launch"
 kerf.func kernel @count "count" -> none {
-  %total = kerf.param "total" : !kerf.ref<!kerf.ptr<si32>>
-  %0 = kerf.load %total : !kerf.ref<!kerf.ptr<si32>>
-  %1 = kerf.constant 1 : si32
-  %2 = kerf.atomic add %0, %1 {promoted} : (!kerf.ptr<si32>, si32) -> si32
+  %total = kerf.param "total" : !kerf.ref<!kerf.ptr<ui32>>
+  %0 = kerf.load %total : !kerf.ref<!kerf.ptr<ui32>>
+  %1 = kerf.index thread[0] : ui32
+  %2 = kerf.atomic add %0, %1 {promoted} : (!kerf.ptr<ui32>, ui32) -> ui32
 }
 kerf.launch @count grid [0, 1, 1] block [256, 1, 1] ["total"]
 
@@ -28,9 +28,9 @@ kerf.launch @count grid [0, 1, 1] block [256, 1, 1] ["total"]
 // CHECK: kerf.helper "kerf_commit_block"
 module attributes {kerf.source = "msl", kerf.target = "msl"} {
   kerf.func kernel @tally "tally" -> none {
-    %total = kerf.param "total" {binding = 0} : !kerf.ref<!kerf.ptr<si32, device>, thread>
-    %0 = kerf.load %total : !kerf.ref<!kerf.ptr<si32, device>, thread>
-    %1 = kerf.constant 1 : si32
-    %2 = kerf.atomic add %0, %1 {promoted} : (!kerf.ptr<si32, device>, si32) -> si32
+    %total = kerf.param "total" {binding = 0} : !kerf.ref<!kerf.ptr<ui32, device>, thread>
+    %0 = kerf.load %total : !kerf.ref<!kerf.ptr<ui32, device>, thread>
+    %1 = kerf.index thread[0] : ui32
+    %2 = kerf.atomic add %0, %1 {promoted} : (!kerf.ptr<ui32, device>, ui32) -> ui32
   }
 }

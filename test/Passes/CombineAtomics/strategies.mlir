@@ -7,10 +7,10 @@
 // CHECK: kerf.helper "kerf_accumulate"(%[[PART]],
 // CHECK-NEXT: kerf.helper "kerf_commit_block"(%[[PART]])
 kerf.func kernel @count "count" -> none {
-  %total = kerf.param "total" : !kerf.ref<!kerf.ptr<si32>>
-  %0 = kerf.load %total : !kerf.ref<!kerf.ptr<si32>>
-  %1 = kerf.constant 1 : si32
-  %2 = kerf.atomic add %0, %1 {promoted} : (!kerf.ptr<si32>, si32) -> si32
+  %total = kerf.param "total" : !kerf.ref<!kerf.ptr<ui32>>
+  %0 = kerf.load %total : !kerf.ref<!kerf.ptr<ui32>>
+  %1 = kerf.index thread[0] : ui32
+  %2 = kerf.atomic add %0, %1 {promoted} : (!kerf.ptr<ui32>, ui32) -> ui32
 }
 
 // -----

@@ -4,8 +4,8 @@
 // CHECK-NOT: kerf.atomic
 // CHECK: kerf.helper "kerf_commit_block"
 kerf.func kernel @k "k" -> none {
-  %total = kerf.param "total" : !kerf.ref<!kerf.ptr<si32>>
-  %0 = kerf.load %total : !kerf.ref<!kerf.ptr<si32>>
-  %1 = kerf.constant 1 : si32
-  %2 = kerf.atomic add %0, %1 : (!kerf.ptr<si32>, si32) -> si32
+  %total = kerf.param "total" : !kerf.ref<!kerf.ptr<ui32>>
+  %0 = kerf.load %total : !kerf.ref<!kerf.ptr<ui32>>
+  %1 = kerf.index thread[0] : ui32
+  %2 = kerf.atomic add %0, %1 : (!kerf.ptr<ui32>, ui32) -> ui32
 }

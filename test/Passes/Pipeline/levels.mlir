@@ -7,7 +7,7 @@
 // ALL: kerf.func kernel @count "count"
 // PLAIN: kerf.atomic add {{.*}}!kerf.ptr<si32, device>
 // PLAIN-NOT: kerf.func
-// TWIN: kerf.helper "kerf_accumulate"
+// TWIN: kerf.helper "kerf_add_for_all"
 // TWIN: kerf.twin_of = @count
 module attributes {kerf.target = "msl"} {
   kerf.func kernel @count "count" -> none attributes {host_name = "count"} {

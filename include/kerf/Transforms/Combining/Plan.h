@@ -21,6 +21,8 @@ enum class Strategy {
   Together,
   /// The same for 16-bit floats in device memory, of which neighbours also share one.
   Pairs,
+  /// All threads would add the same to one place, so the first adds it for them.
+  Once,
   /// The block has one place, and each thread keeps its part in a register.
   Fixed,
   /// A thread keeps its updates of neighbouring elements in registers.
@@ -152,6 +154,10 @@ struct Plan {
 
   bool needsWholeBlock() const {
     return llvm::any_of(holders, [](const Holder &holder) { return holder.blockWide; });
+  }
+  /// If one update is made once for all threads, all are.
+  bool threadsAreAlike() const {
+    return !sites.empty() && sites.front().strategy == Strategy::Once;
   }
   bool uses(Strategy strategy) const {
     return llvm::any_of(holders, [&](const Holder &holder) { return holder.strategy == strategy; });

@@ -74,6 +74,15 @@ __device__ void kerf_accumulate_now(Op, volatile T *place, U operand) {
   Op::apply((T *)place, T(operand));
 }
 
+// helper: kerf_add_for_all
+/// The first thread adds what all would: `grid` blocks of `block` threads.
+template <typename T, typename U>
+__device__ void kerf_add_for_all(volatile T *place, U operand, dim3 grid, dim3 block = dim3()) {
+  size_t threads = size_t(grid.x) * grid.y * grid.z * block.x * block.y * block.z;
+  if (threads && !(blockIdx.x | blockIdx.y | blockIdx.z | threadIdx.x | threadIdx.y | threadIdx.z))
+    atomicAdd((T *)place, T(T(operand) * threads));
+}
+
 // helper: kerf_begin kerf_partial
 /// Updates that one thread has made and not yet applied. `place` is null until there is one.
 template <typename Op, typename T> struct kerf_partial {

@@ -62,6 +62,22 @@ void kerf_accumulate_now(Op, Pointer place, U operand) {
   Op::apply(plain, static_cast<decltype(+*plain)>(operand));
 }
 
+// helper: kerf_add_for_all
+/// The first thread adds what all would: `grid` threadgroups of `group` threads.
+template <typename T, typename U>
+void kerf_add_for_all(volatile device atomic<T> *place, U operand, uint3 position, uint3 grid,
+                      uint3 group = uint3(1)) {
+  ulong threads = ulong(grid.x) * grid.y * grid.z * group.x * group.y * group.z;
+  if (threads && (position.x | position.y | position.z) == 0)
+    atomic_fetch_add_explicit((device atomic<T> *)place, T(T(operand) * threads),
+                              memory_order_relaxed);
+}
+template <typename T, typename U>
+void kerf_add_for_all(volatile device T *place, U operand, uint3 position, uint3 grid,
+                      uint3 group = uint3(1)) {
+  kerf_add_for_all((device atomic<T> *)place, operand, position, grid, group);
+}
+
 // helper: kerf_begin kerf_partial
 /// Updates that one thread has made and not yet applied. `place` is null until there is one.
 template <typename Op, typename T> struct kerf_partial {
