@@ -50,9 +50,35 @@ static std::string offsetBitsText(unsigned bits) {
   return formatv("static var offsetBits: Int {{ {0} }\n\n", bits);
 }
 
-static std::string fixedParts(StringRef space, bool hasSums) {
+/// `text` without its marks `// only with: WORD...`, and without what one stands above unless any
+/// of its words `isUsed`.
+static std::string pruned(StringRef text, llvm::function_ref<bool(StringRef)> isUsed) {
+  std::string kept;
+  while (!text.empty()) {
+    StringRef line;
+    std::tie(line, text) = text.split('\n');
+    if (StringRef words = line.ltrim(); !words.consume_front("// only with: ")) {
+      if (!line.empty() || !kept.ends_with("\n\n"))
+        kept += line.str() + "\n";
+    } else if (llvm::none_of(llvm::split(words, ' '), isUsed)) {
+      size_t open = 0;
+      // A comment, or a signature that is not yet followed by its body, does not end it.
+      do {
+        std::tie(line, text) = text.split('\n');
+        open += line.count('{') - line.count('}');
+      } while (open > 0 || line.ltrim().starts_with("//") || text.ltrim().starts_with("throws") ||
+               text.ltrim().starts_with("{"));
+    }
+  }
+  return kept;
+}
+
+/// All of them, or those that `body` stands on. The types that a host may name are always there.
+static std::string fixedParts(StringRef space, bool hasSums, std::optional<StringRef> body = {}) {
+  auto isUsed = [&](StringRef word) { return !body || body->contains(word); };
   std::string text = runtimeText("Memory.swift") + runtimeText("Rows.swift") +
-                     runtimeText("Records.swift") + runtimeText("Dispatch.swift") +
+                     (isUsed("kerfBytes") ? runtimeText("Records.swift") : "") +
+                     pruned(runtimeText("Dispatch.swift"), isUsed) +
                      (hasSums ? runtimeText("Exact.swift") : "");
   auto replace = [&](StringRef from, StringRef to) {
     text = llvm::join(llvm::to_vector(llvm::split(text, from)), to);
@@ -87,7 +113,7 @@ public:
            "// The structs and the kernels come first, and then what they stand on.\n\n"
            "import Metal\n\nenum " +
            space + " {\n" + indented(offsetBitsText(offsetBits) + body, 2) + "}\n\n" +
-           fixedParts(space, interface.hasWorkspaces());
+           fixedParts(space, interface.hasWorkspaces(), body);
   }
 
 private:

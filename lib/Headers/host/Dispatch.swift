@@ -64,6 +64,7 @@ extension KerfNamespace {
       self.queue = queue
     }
 
+    // only with: kerfSession.global
     func global<Element>(bytes: Int, initial: [UInt8]) throws -> Buffer<Element> {
       let count = bytes / MemoryLayout<Element>.stride
       let made = try Buffer<Element>(device: library.device, count: count)
@@ -101,6 +102,7 @@ extension KerfNamespace {
     private var constants: [Constant]?
     private var threadgroupBytes = 0
     private var twin: (pipeline: MTLComputePipelineState, groups: MTLSize)?
+    // only with: kerfCall.gather
     private var gathered: (index: Int, members: [Int], bytes: [UInt8])?
     private var device: MTLDevice { session.library.device }
 
@@ -110,6 +112,7 @@ extension KerfNamespace {
       self.launch = launch
     }
 
+    // only with: kerfCall.require
     /// Holds the launch to what kerf took for granted. An extent of 0 is free.
     func require(grid: [Int], atMost mostGrid: [Int], group: [Int], atMost mostGroup: [Int])
       throws
@@ -121,6 +124,7 @@ extension KerfNamespace {
       try hold("threadgroup", threads, exactly: group, atMost: mostGroup)
     }
 
+    // only with: kerfCall.gather
     /// Makes the indices from 31 on stand for the members of an argument buffer, which start at
     /// these bytes of it.
     func gather(bytes: Int, at index: Int, members: [Int]) {
@@ -134,26 +138,32 @@ extension KerfNamespace {
       try bind(bytes: withUnsafeBytes(of: value) { Array($0) }, at: index)
     }
     private func bind(bytes: [UInt8], at index: Int) throws {
+      // only with: kerfCall.gather
       if store(bytes, asMember: index) { return }
       // That is all that setBytes takes.
       if bytes.count > 4096 { return try bind(buffer: Buffer(device: device, bytes), at: index) }
       steps.append { $0.setBytes(bytes, length: bytes.count, index: index) }
     }
+    // only with: kerfCall.bind(texture
     func bind(texture: MTLTexture, at index: Int) throws {
       resources[ObjectIdentifier(texture)] = texture
       steps.append { $0.setTexture(texture, index: index) }
     }
+    // only with: kerfCall.bind(texture
     func bind(texture list: [MTLTexture], at index: Int, count: Int) throws {
       guard list.count == count else { throw failure("it takes \(count) textures at \(index)") }
       for (next, texture) in list.enumerated() { try bind(texture: texture, at: index + next) }
     }
+    // only with: kerfCall.bind(sampler
     func bind(sampler: MTLSamplerState, at index: Int) throws {
       steps.append { $0.setSamplerState(sampler, index: index) }
     }
+    // only with: kerfCall.bind(sampler
     func bind(sampler list: [MTLSamplerState], at index: Int, count: Int) throws {
       guard list.count == count else { throw failure("it takes \(count) samplers at \(index)") }
       for (next, sampler) in list.enumerated() { try bind(sampler: sampler, at: index + next) }
     }
+    // only with: kerfCall.bind(threadgroupBytes
     func bind(threadgroupBytes bytes: Int, at index: Int) throws {
       guard bytes >= 0, bytes <= device.maxThreadgroupMemoryLength else {
         throw failure("the device cannot give it \(bytes) bytes of threadgroup memory")
@@ -162,12 +172,14 @@ extension KerfNamespace {
       threadgroupBytes += length
       steps.append { $0.setThreadgroupMemoryLength(length, index: index) }
     }
+    // only with: kerfCall.set
     func set<Value>(constant: Value?, type: MTLDataType, at index: Int) {
       constants = constants ?? []
       guard let value = constant else { return }
       let bytes = withUnsafeBytes(of: value) { Array($0) }
       constants?.append(Constant(index: index, type: type, bytes: bytes))
     }
+    // only with: kerfCall.use kerfCall.gather
     /// Metal does not follow the addresses in a struct, and must be told what they lead to.
     func use(_ indirect: [MTLResource]) {
       for resource in indirect {
@@ -177,6 +189,7 @@ extension KerfNamespace {
       }
     }
 
+    // only with: kerfCall.prefer
     /// Once all is bound, sends a launch that is larger than the GPU holds to the kernel's
     /// coarsened twin, if the device can run that.
     func prefer(twin name: String, gridAt: Int, threadsAt: Int? = nil) throws {
@@ -200,6 +213,7 @@ extension KerfNamespace {
     /// `around` is given the encoder with all bound, and what dispatches the launch on it.
     private func run(around: (MTLComputeCommandEncoder, () -> Void) -> Void) throws {
       if try threadgroups().contains(0) { return }
+      // only with: kerfCall.gather
       if let whole = gathered { try bind(bytes: whole.bytes, at: whole.index) }
       let pipeline = try twin?.pipeline ?? checkedPipeline(name)
       let total = resources.values.reduce(UInt64(0)) { $0 + UInt64($1.allocatedSize) }
@@ -244,6 +258,7 @@ extension KerfNamespace {
       return pipeline
     }
     fileprivate func bind(_ buffer: MTLBuffer, offset: Int, at index: Int) {
+      // only with: kerfCall.gather
       if index >= 31 {
         let address = withUnsafeBytes(of: buffer.gpuAddress + UInt64(offset)) { Array($0) }
         if store(address, asMember: index) { return use([buffer]) }
@@ -252,6 +267,7 @@ extension KerfNamespace {
       bytesBound[index] = buffer.length - offset
       steps.append { $0.setBuffer(buffer, offset: offset, index: index) }
     }
+    // only with: kerfCall.gather
     private func store(_ bytes: [UInt8], asMember index: Int) -> Bool {
       guard index >= 31, let start = gathered?.members[index - 31] else { return false }
       gathered?.bytes.replaceSubrange(start..<start + bytes.count, with: bytes)
@@ -265,6 +281,7 @@ extension KerfNamespace {
       guard all.allSatisfy({ $0 >= least }) else { throw failure("\(all) is not a size") }
       return all
     }
+    // only with: kerfCall.require
     private func hold(_ what: String, _ given: [Int], exactly: [Int], atMost: [Int]) throws {
       for (axis, extent) in given.enumerated() {
         let (exact, most) = (exactly[axis], atMost[axis])
