@@ -10,6 +10,8 @@ using msl::Breach;
 
 /// Each round reaches the pointers that those of the last one are given to.
 static constexpr unsigned maxRounds = 8;
+/// How many repairs are tried out one by one, if all together give a file that does not parse.
+static constexpr unsigned maxTrials = 32;
 
 static StringRef contentsOf(ParsedFile &file, StringRef path) {
   clang::SourceManager &sources = file.context().getSourceManager();
@@ -29,41 +31,67 @@ bool MetalInput::wantsRepair(const Breach &breach, ParsedFile &file) const {
          (breach.isFatal || !mayBeAllowed);
 }
 
-void MetalInput::read(std::unique_ptr<ParsedFile> &file, Texts &texts, Parser parse) {
-  std::unique_ptr<ParsedFile> latest;
-  Texts edited = texts;
-  std::vector<Breach> found = remaining = breachesIn(*file, options);
+/// A repair, by its file and its first offset there.
+static std::pair<std::string, unsigned> placeOfRepair(const Breach &breach) {
+  return {breach.place.file, breach.repair.front().offset};
+}
+
+MetalInput::Outcome
+MetalInput::repair(ParsedFile &file, const Texts &texts, Parser parse,
+                   std::vector<std::pair<std::string, unsigned>> omitted) const {
+  Outcome outcome{nullptr, texts, {}, remaining};
   for (unsigned round = 0; round < maxRounds; ++round) {
-    ParsedFile &current = latest ? *latest : *file;
+    ParsedFile &current = outcome.file ? *outcome.file : file;
     std::map<std::string, std::map<unsigned, std::string, std::greater<>>> insertions;
-    for (const Breach &breach : found) {
-      if (!wantsRepair(breach, current))
+    for (const Breach &breach : outcome.remaining) {
+      if (!wantsRepair(breach, current) || llvm::is_contained(omitted, placeOfRepair(breach)))
         continue;
-      repaired.push_back(breach);
+      outcome.repaired.push_back(breach);
       for (const msl::Insertion &insertion : breach.repair)
         insertions[breach.place.file].emplace(insertion.offset, insertion.text);
     }
     if (insertions.empty())
       break;
     for (const auto &[path, lastFirst] : insertions) {
-      std::string text = contentsOf(current, path).str();
       // The parser is also given the instantiations that the options ask for.
-      if (auto known = edited.find(path); known != edited.end())
-        text = known->second;
-      for (const auto &[offset, words] : lastFirst)
+      std::string &text =
+          outcome.texts.try_emplace(path, contentsOf(current, path).str()).first->second;
+      for (const auto &[offset, words] : lastFirst) {
         text.insert(offset, words);
-      edited[path] = std::move(text);
+        for (auto &[name, later] : omitted)
+          later += name == path && later > offset ? words.size() : 0;
+      }
     }
-    latest = parse(edited);
-    found = breachesIn(*latest, options);
+    outcome.file = parse(outcome.texts);
+    outcome.remaining = breachesIn(*outcome.file, options);
   }
-  if (latest && latest->errors().empty()) {
-    file = std::move(latest);
-    texts = std::move(edited);
-    remaining = std::move(found);
-  } else {
-    repaired.clear();
+  return outcome;
+}
+
+void MetalInput::read(std::unique_ptr<ParsedFile> &file, Texts &texts, Parser parse) {
+  remaining = breachesIn(*file, options);
+  auto errorsOf = [&](const Outcome &each) {
+    return (each.file ? each.file : file)->errors().size();
+  };
+  std::vector<std::pair<std::string, unsigned>> omitted;
+  Outcome best = repair(*file, texts, parse, omitted);
+  // Leaves out each repair without which there are fewer errors.
+  unsigned trials = 0;
+  for (const Breach &breach : remaining) {
+    if (errorsOf(best) == 0 || !wantsRepair(breach, *file) || ++trials > maxTrials)
+      continue;
+    omitted.push_back(placeOfRepair(breach));
+    if (Outcome other = repair(*file, texts, parse, omitted); errorsOf(other) < errorsOf(best))
+      best = std::move(other);
+    else
+      omitted.pop_back();
   }
+  if (!best.file || errorsOf(best) > 0)
+    return;
+  file = std::move(best.file);
+  texts = std::move(best.texts);
+  repaired = std::move(best.repaired);
+  remaining = std::move(best.remaining);
 }
 
 /// The kernels that use the function in which `place` is.

@@ -26,6 +26,15 @@ public:
   std::optional<ParseDiagnostic> findNewBreach(ParsedFile &output) const;
 
 private:
+  struct Outcome {
+    /// Null if nothing was repaired.
+    std::unique_ptr<ParsedFile> file;
+    Texts texts;
+    std::vector<msl::Breach> repaired, remaining;
+  };
+  /// Makes all repairs but those that start at the `omitted` offsets.
+  Outcome repair(ParsedFile &file, const Texts &texts, Parser parse,
+                 std::vector<std::pair<std::string, unsigned>> omitted) const;
   bool wantsRepair(const msl::Breach &breach, ParsedFile &file) const;
 
   const Options &options;

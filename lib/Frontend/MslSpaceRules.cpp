@@ -64,7 +64,7 @@ public:
     const auto *variable = dyn_cast<VarDecl>(decl);
     if (Spaceless *own = find(written->getTypeLoc())) {
       unsettled.insert(own->key = keyOf(decl));
-      if (!own->variable && !severalDeclared.contains(decl))
+      if (!own->variable)
         own->variable = variable;
       if (variable && variable->getInit())
         sources[own->key].push_back(variable->getInit());
@@ -74,7 +74,8 @@ public:
 
   bool VisitDeclStmt(const DeclStmt *stmt) override {
     if (!stmt->isSingleDecl())
-      severalDeclared.insert_range(stmt->decls());
+      for (const Decl *decl : stmt->decls())
+        severalDeclared[decl] = stmt;
     return true;
   }
 
@@ -115,6 +116,8 @@ public:
       std::optional<AddressSpace> space;
       if (isArgument)
         space = spaceOfArgument(parameter);
+      else if (const DeclStmt *several = severalDeclared.lookup(each.variable))
+        space = spaceOfAll(several);
       // A template's declarations cannot be told from its instances' by their places.
       else if (each.isCast || (each.variable && each.variable->isLocalVarDecl()) ||
                (owner && !owner->isTemplated()))
@@ -238,6 +241,17 @@ private:
     return agreed;
   }
 
+  /// One word serves all the variables of a declaration, if they are all pointers into one space.
+  std::optional<AddressSpace> spaceOfAll(const DeclStmt *several) const {
+    SmallVector<std::optional<AddressSpace>> spaces;
+    for (const Decl *decl : several->decls()) {
+      const auto *own = llvm::find_if(
+          spaceless, [&](const auto &entry) { return entry.second.variable == decl; });
+      spaces.push_back(own == spaceless.end() ? std::nullopt : spaceOfSources(own->second));
+    }
+    return llvm::all_equal(spaces) ? spaces.front() : std::nullopt;
+  }
+
   bool isPlainData(QualType type) const {
     type = breaches.context.getBaseElementType(type);
     const CXXRecordDecl *record = type->getAsCXXRecordDecl();
@@ -290,7 +304,7 @@ private:
   llvm::DenseSet<SourceLocation> unsettled;
   llvm::DenseMap<SourceLocation, SmallVector<const Expr *, 2>> sources;
   /// They share their specifiers with others.
-  llvm::DenseSet<const Decl *> severalDeclared;
+  llvm::DenseMap<const Decl *, const DeclStmt *> severalDeclared;
 };
 
 } // namespace
