@@ -137,7 +137,7 @@ private:
 
   void passTexture(const Argument &argument, TextureType texture) {
     Type channel = texture.getElement();
-    StringRef kind = texture.getKind();
+    StringRef kind = texture.getKind() == "texturecube" ? "texture2d_array" : texture.getKind();
     std::string name =
         declare(formatv("{0}host::Texture<{1}, {2}{3}> &", argument.writable ? "" : "const ",
                         channel.isUnsignedInteger() ? "unsigned"

@@ -22,9 +22,9 @@ static std::string obstacleIn(Type type, Program &program, llvm::DenseSet<Type> 
                                       : "the type '" + spelling.str() + "'";
   }
   if (auto texture = dyn_cast<TextureType>(type); texture && targetOf(program.module).isCUDA())
-    if (!llvm::is_contained(
-            {"texture1d", "texture2d", "texture3d", "texture1d_array", "texture2d_array"},
-            texture.getKind()))
+    if (!llvm::is_contained({"texture1d", "texture2d", "texture3d", "texture1d_array",
+                             "texture2d_array", "texturecube", "depth2d"},
+                            texture.getKind()))
       return "a '" + texture.getKind().str() + "'";
   for (FieldOp field : fieldsOf(type, program.symbols))
     if (std::string obstacle = obstacleIn(field.getType(), program, seen); !obstacle.empty())

@@ -3,10 +3,10 @@
 // A shape of texture that has no counterpart.
 module attributes {kerf.source = "msl", kerf.target = "cuda"} {
   kerf.func kernel @k "k" -> none {
-    // expected-error @below {{a 'texturecube' cannot be translated to CUDA}}
-    %sky = kerf.param "sky" {binding = 0} : !kerf.ref<!kerf.texture<"texturecube", f32, sample>, thread>
-    %0 = kerf.load %sky : !kerf.ref<!kerf.texture<"texturecube", f32, sample>, thread>
-    %1 = kerf.builtin "texture_width"(%0) : (!kerf.texture<"texturecube", f32, sample>) -> ui32
+    // expected-error @below {{a 'texture2d_ms' cannot be translated to CUDA}}
+    %sky = kerf.param "sky" {binding = 0} : !kerf.ref<!kerf.texture<"texture2d_ms", f32, sample>, thread>
+    %0 = kerf.load %sky : !kerf.ref<!kerf.texture<"texture2d_ms", f32, sample>, thread>
+    %1 = kerf.builtin "texture_width"(%0) : (!kerf.texture<"texture2d_ms", f32, sample>) -> ui32
   }
 }
 

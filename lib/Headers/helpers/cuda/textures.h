@@ -46,7 +46,8 @@ private:
   __device__ unsigned get_width(unsigned = 0) const { return width; }                              \
   __device__ unsigned get_height(unsigned = 0) const { return height; }                            \
   __device__ unsigned get_depth(unsigned = 0) const { return depth; }                              \
-  __device__ unsigned get_array_size() const { return Axes == 1 ? height : depth; }
+  __device__ unsigned get_array_size() const { return Axes == 1 ? height : depth; }                \
+  __device__ unsigned get_num_mip_levels() const { return 1; }
 
 // helper: kerf::texture1d kerf::texture2d kerf::texture3d kerf::texture1d_array
 // kerf::texture2d_array; needs: kerf::vec kerf::sampler kerf::extents
@@ -206,6 +207,55 @@ template <typename T, access A> using texture2d = texture<T, A, 2, false>;
 template <typename T, access A> using texture3d = texture<T, A, 3, false>;
 template <typename T, access A> using texture1d_array = texture<T, A, 1, true>;
 template <typename T, access A> using texture2d_array = texture<T, A, 2, true>;
+
+// helper: kerf::is_null_texture
+/// For no texture, the host passes one of all zeros.
+template <typename Texture> __device__ bool is_null_texture(const Texture &texture) {
+  return texture.width == 0;
+}
+
+// helper: kerf::depth2d kerf::texturecube; needs: kerf::texture2d
+#define KERF_TEXTURE_AS_BASE                                                                       \
+  __device__ unsigned get_width(unsigned = 0) const { return this->width; }                        \
+  __device__ unsigned get_height(unsigned = 0) const { return this->height; }                      \
+  __device__ unsigned get_num_mip_levels() const { return 1; }
+
+/// The depth is the first channel.
+template <typename T, access A> struct depth2d : texture2d<T, A> {
+  KERF_TEXTURE_AS_BASE
+  template <typename... Operands> __device__ T read(Operands... operands) const {
+    return texture2d<T, A>::read(operands...).x;
+  }
+  template <typename... Operands> __device__ T sample(Operands... operands) const {
+    return texture2d<T, A>::sample(operands...).x;
+  }
+  __device__ vec<T, 4> gather(sampler how, vec<float, 2> position,
+                              vec<int, 2> offset = vec<int, 2>(0)) const {
+    return texture2d<T, A>::gather(how, position, offset);
+  }
+};
+
+/// The layers are the faces +x, -x, +y, -y, +z and -z. Filtering stops at the edge of a face.
+template <typename T, access A> struct texturecube : texture2d_array<T, A> {
+  KERF_TEXTURE_AS_BASE
+  template <typename... Operands> __device__ vec<T, 4> read(Operands... operands) const {
+    return texture2d_array<T, A>::read(operands...);
+  }
+  template <typename... Operands>
+  __device__ void write(vec<T, 4> value, Operands... operands) const {
+    texture2d_array<T, A>::write(value, operands...);
+  }
+  __device__ vec<T, 4> sample(sampler how, vec<float, 3> to) const {
+    float x = fabsf(to.x), y = fabsf(to.y), z = fabsf(to.z);
+    int axis = z >= x && z >= y ? 2 : y >= x ? 1 : 0;
+    float across = axis == 0 ? -to.z / to.x : axis == 1 ? to.x / y : to.x / to.z;
+    float down = axis == 0 ? -to.y / x : axis == 1 ? to.z / to.y : -to.y / z;
+    return texture2d_array<T, A>::sample(sampler(how.linear ? filter::linear : filter::nearest),
+                                         vec<float, 2>(across, down) * 0.5f + 0.5f,
+                                         2u * axis + (to[axis] < 0));
+  }
+};
+#undef KERF_TEXTURE_AS_BASE
 
 // helper: kerf::linear_texture1d kerf::linear_texture2d kerf::linear_texture3d
 // kerf::linear_texture1d_array kerf::linear_texture2d_array; needs: kerf::vec kerf::extents

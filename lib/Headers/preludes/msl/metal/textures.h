@@ -1,5 +1,5 @@
-// Samplers and textures. kerf-run executes 1-D, 2-D, 3-D and array textures of one mip level; the
-// rest are only declared.
+// Samplers and textures. kerf-run executes 1-D, 2-D, 3-D, array, cube and 2-D depth textures of one
+// mip level; the rest are only declared.
 
 namespace metal {
 
@@ -113,6 +113,17 @@ vec<T, 4> __gather(const __kerf_image *image, sampler state, float2 at, uint lay
   __MSL_EACH(__exactly<decltype(vec<T, 4>())>,
              __sample<T>(image, state, corner, layer, offset + int2(i == 1 || i == 2, i < 2))[int(which)])
 }
+
+// Filtering stops at the edge of a face.
+template <class T> vec<T, 4> __sample_cube(const __kerf_image *image, sampler state, float3 to) {
+  float3 size = abs(to);
+  int axis = size.z >= size.x && size.z >= size.y ? 2 : size.y >= size.x;
+  const float2 onFaces[6] = {{-to.z, -to.y}, {to.z, -to.y}, {to.x, to.z}, {to.x, -to.z}, {to.x, -to.y}, {-to.x, -to.y}};
+  uint face = 2 * axis + (to[axis] < 0);
+  state.__set(address::clamp_to_edge);
+  state.normalized = true;
+  return __sample<T>(image, state, onFaces[face] / size[axis] * 0.5f + 0.5f, face, 0);
+}
 #endif
 
 #define __MSL_TEXTURE(name) \
@@ -213,6 +224,28 @@ __MSL_TEXTURE(texture3d) {
   __MSL_SAMPLING(float3, int3, gradient3d, 0)
 };
 
+__MSL_TEXTURE(texturecube) {
+  __MSL_TEXTURE_QUERIES(depth)
+  __MSL_TEXEL_ACCESS(uint2, uint, face, , uint face)
+  __MSL_TEXEL_ACCESS(ushort2, uint, face, , uint face)
+  template <class... Options> vec<T, 4> sample(sampler state, float3 direction, Options...) const
+      __KERF_BODY(return __sample_cube<T>(__image, state, direction))
+  template <class... Operands> vec<T, 4> gather(sampler, Operands...) const;
+};
+
+__MSL_TEXTURE(depth2d) {
+  __MSL_TEXTURE_QUERIES(depth)
+  T read(uint2 position, uint lod = 0) const __KERF_BODY(return __read<T>(__image, position, 0)[0])
+  T read(ushort2 position, uint lod = 0) const __KERF_BODY(return __read<T>(__image, position, 0)[0])
+  template <class... Options> T sample(sampler state, float2 position, Options... options) const
+      __KERF_BODY(return texture2d<T>{__image}.sample(state, position, options...)[0])
+  vec<T, 4> gather(sampler state, float2 position, int2 offset = 0) const
+      __KERF_BODY(return __gather<T>(__image, state, position, 0, offset, component::x))
+  template <class... Operands> void write(T depth, Operands...) const;
+  template <class... Operands> T sample_compare(sampler, Operands...) const;
+  template <class... Operands> vec<T, 4> gather_compare(sampler, Operands...) const;
+};
+
 #define __MSL_DECLARED_TEXTURE(name, ...) \
   __MSL_TEXTURE(name) { \
     __MSL_TEXTURE_QUERIES(depth) \
@@ -234,11 +267,9 @@ __MSL_TEXTURE(texture3d) {
     template <class... Operands> vec<T, 4> gather(sampler, Operands...) const; \
     template <class... Operands> vec<T, 4> gather_compare(sampler, Operands...) const; \
   };
-__MSL_DECLARED_TEXTURE(texturecube, vec<T, 4>)
 __MSL_DECLARED_TEXTURE(texturecube_array, vec<T, 4>)
 __MSL_DECLARED_TEXTURE(texture2d_ms, vec<T, 4>)
 __MSL_DECLARED_TEXTURE(texture2d_ms_array, vec<T, 4>)
-__MSL_DECLARED_TEXTURE(depth2d, T)
 __MSL_DECLARED_TEXTURE(depth2d_array, T)
 __MSL_DECLARED_TEXTURE(depth2d_ms, T)
 __MSL_DECLARED_TEXTURE(depth2d_ms_array, T)
