@@ -307,7 +307,7 @@ Value BodyImporter::dispatch(const Expr *expr) {
                               property->isArrow()))
       return lanes;
   if (const auto *choice = dyn_cast<clang::ConditionalOperator>(expr))
-    return conditional(choice, choice->isGLValue());
+    return conditional(choice, choice->isGLValue() && !unusedChoices.contains(choice));
   if (const auto *called = dyn_cast<clang::CallExpr>(expr))
     return call(called);
   if (const auto *made = dyn_cast<clang::CXXConstructExpr>(expr))

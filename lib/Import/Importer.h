@@ -262,6 +262,8 @@ private:
   SmallVector<std::pair<VarOp, clang::QualType>> destructible;
   /// For the index of each array that is being copied, the element that it stands for now.
   llvm::SmallDenseMap<const clang::Expr *, int64_t> copiedElements;
+  /// The `?:` of which nothing uses the result, so that it need not be a place.
+  llvm::SmallPtrSet<const clang::Expr *, 4> unusedChoices;
   /// Whether the expressions around the current one could pass an address out of the statement.
   bool mayKeepAddress = true;
   /// How deep the current expression is, and how many statements and `?:` are around it.

@@ -207,7 +207,26 @@ Value BodyImporter::caseValue(const Expr *label) {
   return constant(label);
 }
 
+/// Adds the `?:` between numbers that an unused expression ends in.
+static void findUnusedChoices(const Expr *unused, llvm::SmallPtrSetImpl<const Expr *> &found) {
+  for (SmallVector<const Expr *> pending{unused}; !pending.empty();) {
+    const Expr *next = pending.pop_back_val()->IgnoreParens();
+    const auto *choice = dyn_cast<clang::ConditionalOperator>(next);
+    const auto *pair = dyn_cast<clang::BinaryOperator>(next);
+    const auto *conversion = dyn_cast<clang::CastExpr>(next);
+    if (choice && choice->getType()->isScalarType()) {
+      found.insert(choice);
+      pending.append({choice->getTrueExpr(), choice->getFalseExpr()});
+    } else if (pair && pair->isCommaOp()) {
+      pending.append({pair->getLHS(), pair->getRHS()});
+    } else if (conversion && conversion->getCastKind() == clang::CK_ToVoid) {
+      pending.push_back(conversion->getSubExpr());
+    }
+  }
+}
+
 Operation *BodyImporter::discard(const Expr *expr) {
+  findUnusedChoices(expr, unusedChoices);
   Value result = expression(expr);
   // A variable on its own is no tree, and does nothing.
   return isVariable(result) ? nullptr : result.getDefiningOp();
@@ -394,6 +413,12 @@ VarOp BodyImporter::variable(const clang::VarDecl *decl) {
   if (declared->isFunctionPointerType() && declared.isConstQualified() && decl->getInit() &&
       (constantFunction(decl->getInit()) || decl->isConstexpr()))
     return {};
+  if (shared && importer.isMSL() && isTranslation(importer.module) && decl->getInit() &&
+      decl->getInit()->getSourceRange() != decl->getLocation())
+    importer.reporter.report(text.position(decl->getLocation()), Diag::Untranslatable,
+                             "shared memory has no initial value in CUDA, so that of '" +
+                                 decl->getName() + "' is left out; store it before a barrier",
+                             {}, Severity::Warning);
   const Expr *init = shared ? nullptr : decl->getInit();
   const auto *construction = dyn_cast_or_null<clang::CXXConstructExpr>(init);
   if (construction && construction->getNumArgs() == 0 &&
