@@ -403,6 +403,8 @@ bool Comparison::sameOperation(Operation *a, Operation *b) {
       .Case([&](CallOp call) { return sameCall(call, cast<CallOp>(b)); })
       .Case([&](MemberOp member) { return sameMember(member, cast<MemberOp>(b)); })
       .Case([&](ConstructOp made) { return sameConstruction(made, cast<ConstructOp>(b)); })
+      // Its bits are taken, however it is spelt.
+      .Case([&](ConstantOp number) { return number.getValue() == cast<ConstantOp>(b).getValue(); })
       .Case([&](StringOp) { return sameProperties() || mayChange(b); })
       .Case([&](OpaqueOp) { return sameOperands(Use::Argument); })
       .Case([&](GlobalRefOp named) {

@@ -1,6 +1,7 @@
 // Parses a file against ever more headers, until more would not help.
 
 #include "kerf/Frontend/Frontend.h"
+#include "Linking.h"
 #include "Unit.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,8 +14,10 @@ namespace {
 
 class Search {
 public:
-  Search(StringRef path, StringRef text, const ParseOptions &options)
-      : path(path), text(text), options(options), best(attempt()) {}
+  Search(StringRef path, StringRef text, const ParseOptions &options,
+         llvm::ArrayRef<Preamble> preambles)
+      : path(path), text(text), options(options), adjustments{.preambles = preambles},
+        best(attempt()) {}
 
   std::unique_ptr<ParsedFile> finish();
 
@@ -49,6 +52,7 @@ Attempt Search::attempt() {
     Adjustments former = std::exchange(adjustments, parse.suggested);
     if (former.headers.hasTorch == adjustments.headers.hasTorch &&
         former.headers.hasTextureReferences == adjustments.headers.hasTextureReferences &&
+        former.headers.hasSimd == adjustments.headers.hasSimd &&
         former.hasSharedObjects == adjustments.hasSharedObjects &&
         former.unmodelled == adjustments.unmodelled &&
         former.wrappers.size() == adjustments.wrappers.size())
@@ -105,5 +109,9 @@ std::unique_ptr<ParsedFile> kerf::parse(StringRef path, StringRef text,
   for (const std::string &kernel : options.instantiate)
     source += llvm::formatv("\n\ntemplate {0} decltype({1}) {1};",
                             options.target.isCUDA() ? "__global__" : "kernel", kernel);
-  return Search(path, source, options).finish();
+  auto parseText = [&](StringRef name, StringRef whole, llvm::ArrayRef<Preamble> preambles) {
+    return Search(name, whole, options, preambles).finish();
+  };
+  return options.emulated || options.executable ? parseWithDefinitions(path, source, parseText)
+                                                : parseText(path, source, {});
 }

@@ -90,6 +90,13 @@ const char *const cubHeaders[] = {
     "block/block_store", "thread/thread_operators", "util_type",
     "version",           "warp/warp_reduce",        "warp/warp_scan"};
 
+/// The parts of `simd/simd.h`.
+const char *const simdHeaders[] = {"base",         "common", "geometry", "math",   "matrix",
+                                   "matrix_types", "packed", "types",    "vector", "vector_types"};
+
+/// The parts of libcu++ that only give the host's names another namespace.
+const char *const mirroredHeaders[] = {"cfloat", "climits", "cstddef", "cstdint", "type_traits"};
+
 /// The headers that `kerf/standard.h` stands in for.
 const char *const standardHeaders[] = {"algorithm",
                                        "array",
@@ -217,7 +224,7 @@ std::shared_ptr<clang::CompilerInvocation> cudaInvocation(StringRef path,
                    {"-resource-dir", clangResources(), "--cuda-device-only", "-nocudainc",
                     "-nocudalib", "--cuda-path=" + preludeRoot,
                     "--cuda-gpu-arch=sm_" + std::to_string(options.target.sm), "-Xclang",
-                    "-target-sdk-version=12.9", "--cuda-feature=+ptx88"});
+                    "-target-sdk-version=12.9", "--cuda-feature=+ptx88", "-fgnu-keywords"});
   if (headers.level != CudaHeaders::Toolkit)
     arguments.insert(arguments.end(), {"-isystem", preludeRoot + "groups"});
   if (headers.level >= CudaHeaders::ToolkitWithOwnGroups) {
@@ -313,7 +320,15 @@ IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(const ParseOptions &options
     memory->addFile(preludeRoot + file.path, 0, MemoryBuffer::getMemBuffer(file.text));
   for (const char *header : subsumedHeaders)
     memory->addFile(preludeRoot + header, 0, MemoryBuffer::getMemBuffer(""));
+  for (const char *header : simdHeaders)
+    memory->addFile(preludeRoot + "msl/simd/" + header + ".h", 0,
+                    MemoryBuffer::getMemBuffer("#include <simd/simd.h>\n"));
   if (options.target.isCUDA() && headers.level < CudaHeaders::ToolkitWithOwnGroups) {
+    for (std::string header : mirroredHeaders)
+      memory->addFile(preludeRoot + "cuda/cuda/std/" + header, 0,
+                      MemoryBuffer::getMemBufferCopy(
+                          "#include <" + header +
+                          ">\nnamespace std {}\nnamespace cuda::std { using namespace ::std; }\n"));
     for (const char *header : cubHeaders)
       memory->addFile(preludeRoot + "collectives/cub/" + header + ".cuh", 0,
                       MemoryBuffer::getMemBuffer("#include <cub/cub.cuh>\n"));
@@ -352,6 +367,8 @@ std::string preludeDirectives(const ParseOptions &options, const HeaderChoice &h
     text = "#include <kerf_toolkit.h>\n";
   else
     text = "#include <cuda_runtime.h>\n";
+  if (headers.hasSimd)
+    text += "#include <simd/simd.h>\n";
   // PyTorch's headers bring these, and most of each can be left out.
   if (headers.hasTorch)
     text += "#include <cuda_fp16.h>\n#include <cuda_bf16.h>\n";

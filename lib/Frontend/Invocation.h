@@ -38,6 +38,8 @@ struct HeaderChoice {
   bool hidesHalfOperators = false;
   /// The file uses `texture<...>`, a name that is otherwise its own to define.
   bool hasTextureReferences = false;
+  /// MSL names a type of `simd/simd.h`, which Apple's compiler has without that header.
+  bool hasSimd = false;
   /// Where the host's C and C++ headers are, if it has them. The first parse finds out.
   std::vector<std::string> hostFolders;
 };

@@ -15,7 +15,8 @@ StringRef spaceName(QualType type) { return nameOf(spaceOf(type)); }
 
 class ConversionChecker {
 public:
-  explicit ConversionChecker(ASTContext &context) : context(context) {}
+  ConversionChecker(ASTContext &context, Wrappers &wrappers)
+      : context(context), wrappers(wrappers) {}
 
   void check(const Decl &decl) {
     if (isLibrary(decl) || decl.isTemplated() || !seen.insert(&decl).second)
@@ -49,10 +50,20 @@ private:
         continue;
       if (const auto *cast = dyn_cast<CastExpr>(node); cast && !isExempt)
         checkCast(*cast);
+      if (const auto *choice = dyn_cast<ConditionalOperator>(node))
+        copyOperands(*choice);
       isExempt = takesAnySpace(*node) || (isExempt && isa<ImplicitCastExpr>(node));
       for (const Stmt *child : node->children())
         pending.emplace_back(child, isExempt);
     }
+  }
+
+  /// A choice between objects in two address spaces is one between copies.
+  void copyOperands(const ConditionalOperator &choice) {
+    for (const Expr *operand : {choice.getTrueExpr(), choice.getFalseExpr()})
+      if (const Expr *written = operand->IgnoreImpCasts();
+          choice.isGLValue() && spaceOf(written->getType()) != spaceOf(choice.getType()))
+        wrappers.insert({written->getBeginLoc(), written->getEndLoc(), "__msl_load"});
   }
 
   void checkCast(const CastExpr &cast) {
@@ -74,12 +85,13 @@ private:
   }
 
   ASTContext &context;
+  Wrappers &wrappers;
   llvm::DenseSet<const Decl *> seen;
 };
 
 } // namespace
 
-void checkFile(ParsedFile &file) {
+void checkFile(ParsedFile &file, Wrappers &wrappers) {
   DiagnosticsEngine &engine = file.context().getDiagnostics();
   unsigned noSuchType =
       engine.getCustomDiagID(DiagnosticsEngine::Error, "Metal has no '%0'; use '%1'");
@@ -90,7 +102,7 @@ void checkFile(ParsedFile &file) {
     else if (token.is(tok::kw_long) && index && tokens[index - 1].is(tok::kw_long))
       engine.Report(token.getLocation(), noSuchType) << "long long" << "long";
   }
-  ConversionChecker conversions(file.context());
+  ConversionChecker conversions(file.context(), wrappers);
   for (const Decl *decl : file.definitions())
     conversions.check(*decl);
 }

@@ -35,7 +35,7 @@ constexpr StringRef standardAttributes[] = {"clang",     "deprecated", "fallthro
                                             "nodiscard", "noreturn",   "unlikely"};
 
 /// The arguments of these are words of their own, not expressions. They become strings.
-constexpr StringRef attributesOfWords[] = {"depth", "intersection", "patch", "user"};
+constexpr StringRef attributesOfWords[] = {"access", "depth", "intersection", "patch", "user"};
 
 StringRef nameOf(const Token &token) {
   return !token.isAnnotation() && token.getIdentifierInfo() ? token.getIdentifierInfo()->getName()

@@ -17,10 +17,16 @@ constexpr StringRef unmodelledNames[] = {
     "mpp", "tensor", "tensor_ops", "cooperative_tensor", "dextents", "extents", "dynamic_extent",
     "execution_simdgroup", "execution_simdgroups", "matmul2d", "matmul2d_descriptor",
     // Other stages, and commands.
-    "mesh", "mesh_grid_properties", "object_data", "imageblock", "interpolant",
-    "patch_control_point", "rasterization_rate_map_data", "visible_function_table",
-    "command_buffer", "compute_command", "render_command", "compute_pipeline_state",
-    "render_pipeline_state",
+    "mesh", "mesh_grid_properties", "object_data", "imageblock", "imageblock_layout_explicit",
+    "imageblock_layout_implicit", "interpolant", "patch_control_point",
+    "rasterization_rate_map_data", "visible_function_table", "command_buffer", "compute_command",
+    "render_command", "compute_pipeline_state", "render_pipeline_state",
+    // The pixel types of imageblocks.
+    "r8unorm", "r8snorm", "r16unorm", "r16snorm", "rg8unorm", "rg8snorm", "rg16unorm", "rg16snorm",
+    "rgba8unorm", "rgba8snorm", "srgba8unorm", "rgba16unorm", "rgba16snorm", "rgb10a2", "rg11b10f",
+    "rgb9e5",
+    // Sparse textures.
+    "sparse_color", "sparse_gather", "sparse_read", "sparse_sample",
     // Apple's frameworks.
     "SwiftUI", "coreimage", "realitykit", "SCNSceneBuffer"};
 

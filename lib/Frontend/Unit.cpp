@@ -4,6 +4,7 @@
 #include "Diagnostics.h"
 #include "HiddenLaunches.h"
 #include "HostDeclarations.h"
+#include "InlinePtx.h"
 #include "MissingHeaders.h"
 #include "MslChecks.h"
 #include "MslTokenFilter.h"
@@ -18,6 +19,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
@@ -52,6 +54,14 @@ bool lacksTextureReferences(const Diagnostic &error) {
          DeclarationName::getFromOpaqueInteger(error.getRawArg(0)).getAsString() == "texture";
 }
 
+bool lacksSimdHeader(const Diagnostic &error, ArrayRef<Token> tokens) {
+  static const llvm::Regex names("^(simd|(simd|simd_packed|vector|matrix)_[a-z]+[2-4](x[2-4])?)$");
+  return llvm::any_of(tokens, [&](const Token &token) {
+    return token.getLocation() == error.getLocation() && token.is(tok::identifier) &&
+           names.match(token.getIdentifierInfo()->getName());
+  });
+}
+
 class Unit : public ParsedFile {
 public:
   /// Fills in all of `outcome` but its file.
@@ -69,7 +79,7 @@ public:
       parseFile(options, adjustments, outcome.suggested);
     outcome.isFinal = !isSetUp || isTooLarge;
     if (isSetUp && options.target.isMSL())
-      msl::checkFile(*this);
+      msl::checkFile(*this, outcome.suggested.wrappers);
     if (outcome.isFinal || options.target.isMSL()) {
       diagnostics = collector.report(path);
       return;
@@ -107,6 +117,8 @@ private:
              const Adjustments &adjustments) {
     const HeaderChoice &headers = adjustments.headers;
     hasTorch = headers.hasTorch;
+    expandsPtx = options.target.isCUDA() && (options.emulated || options.executable) &&
+                 headers.level < CudaHeaders::ToolkitWithOwnGroups;
     DiagnosticOptions defaults;
     auto engine = llvm::makeIntrusiveRefCnt<DiagnosticsEngine>(DiagnosticIDs::create(), defaults,
                                                                &collector, false);
@@ -133,6 +145,10 @@ private:
     lexer.setPredefines(lexer.getPredefines() + preludeDirectives(options, headers) +
                         (adjustments.hasSharedObjects ? disguiseSharedObjects(*instance) : "") +
                         userDirectives(options));
+    for (const Preamble &preamble : adjustments.preambles) {
+      lexer.setPredefines(lexer.getPredefines() + "#include \"" + preamble.path + "\"\n");
+      skippedHeaders.push_back(preamble.remark);
+    }
     lexer.getBuiltinInfo().initializeBuiltins(lexer.getIdentifierTable(), lexer.getLangOpts());
     lexer.addPPCallbacks(std::make_unique<SkippedTextRecorder>(lexer.getSourceManager(), skipped));
     if (options.target.isCUDA()) {
@@ -197,6 +213,11 @@ private:
       if (mayBeginLaunch(token))
         joinChevrons(token);
     }
+    if (expandsPtx && token.is(tok::kw_asm) && !isStopped() && !isInStatement &&
+        !preprocessor().isBacktrackEnabled()) {
+      llvm::SaveAndRestore inside(isInStatement, true);
+      giveBack(token, readInlinePtx(token, preprocessor()));
+    }
     if (isStopped()) {
       token.setKind(tok::eof);
       token.setIdentifierInfo(nullptr);
@@ -206,22 +227,27 @@ private:
   /// A parser that may backtrack has already kept a copy of the token.
   bool mayBeginLaunch(const Token &token) {
     return token.isOneOf(tok::less, tok::lessless, tok::lesslessless) &&
-           instance->getLangOpts().CUDA && !isInLaunch && !preprocessor().isBacktrackEnabled() &&
+           instance->getLangOpts().CUDA && !isInStatement && !preprocessor().isBacktrackEnabled() &&
            userTokens.size() > 1 && userTokens.end()[-2].isNot(tok::kw_operator);
   }
 
   void joinChevrons(Token &token) {
-    llvm::SaveAndRestore inside(isInLaunch, true);
+    llvm::SaveAndRestore inside(isInStatement, true);
     size_t start = userTokens.size() - 1;
     std::vector<Token> read = readLaunch(token, preprocessor());
-    token = read.front();
     userTokens.resize(start);
     llvm::copy_if(read, std::back_inserter(userTokens),
                   [](const Token &each) { return !each.isAnnotation() && each.isNot(tok::eof); });
     statementStart = std::min(statementStart, userTokens.size());
+    giveBack(token, read);
+  }
+
+  /// Has the reader of `token` get all of `read` in its place.
+  void giveBack(Token &token, ArrayRef<Token> read) {
+    token = read.front();
     if (read.size() > 1)
       preprocessor().EnterTokenStream(
-          ArrayRef(read).drop_front().copy(preprocessor().getPreprocessorAllocator()),
+          read.drop_front().copy(preprocessor().getPreprocessorAllocator()),
           /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
   }
 
@@ -250,6 +276,7 @@ private:
     collector.observer = [&, isMSL = options.target.isMSL()](const Diagnostic &error) {
       if (isMSL) {
         msl::suggestWrappers(error, suggested.wrappers);
+        suggested.headers.hasSimd |= lacksSimdHeader(error, userTokens);
         if (msl::isUnmodelled(error.getLocation(), userTokens))
           suggested.unmodelled.insert(error.getLocation());
       } else {
@@ -369,7 +396,9 @@ private:
   std::vector<Token> userTokens;
   size_t statementStart = 0;
   bool isTooLarge = false;
-  bool isInLaunch = false;
+  /// The watcher is itself reading on, through a launch or inline PTX.
+  bool isInStatement = false;
+  bool expandsPtx = false;
   /// Whether this parse has PyTorch's stand-ins, and whether it stops for lack of them.
   bool hasTorch = false, needsTorch = false;
   /// The preprocessor keeps a pointer to these.

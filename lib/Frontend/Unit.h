@@ -4,6 +4,7 @@
 #define KERF_LIB_FRONTEND_UNIT_H
 
 #include "Invocation.h"
+#include "Linking.h"
 #include "MslSema.h"
 
 namespace kerf {
@@ -15,6 +16,7 @@ struct Adjustments {
   /// Where MSL names a library that the prelude lacks.
   std::set<clang::SourceLocation> unmodelled;
   bool hasSharedObjects = false;
+  std::vector<Preamble> preambles;
 };
 
 struct Attempt {

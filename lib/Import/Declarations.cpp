@@ -102,6 +102,12 @@ static void importBinding(const clang::AnnotateAttr *attribute, ParamOp param,
 
 static void importAttributes(const clang::ParmVarDecl *decl, ParamOp param,
                              ModuleImporter &importer) {
+  // Metal's other attributes are for values, and its compiler passes over those that it lacks.
+  Type type = param.getType().getElement();
+  bool isResource =
+      isa<TextureType, SamplerType>(type) ||
+      (isa<PointerType>(type) &&
+       llvm::is_contained({Space::Device, Space::Constant}, cast<PointerType>(type).getSpace()));
   for (const auto *attribute : decl->specific_attrs<clang::AnnotateAttr>()) {
     StringRef name = attribute->getAnnotation();
     if (!name.consume_front("msl."))
@@ -110,7 +116,7 @@ static void importAttributes(const clang::ParmVarDecl *decl, ParamOp param,
       importBinding(attribute, param, importer);
     else if (std::optional<IndexKind> kind = indexKindOf(name))
       param.setIndex(kind);
-    else if (name != "function_constant" && name != "raster_order_group")
+    else if (!isResource && name != "function_constant" && name != "raster_order_group")
       param.setForeignAttribute(name);
   }
 }
@@ -189,9 +195,11 @@ void ModuleImporter::importKernelFacts(const FunctionDecl *definition, FuncOp ke
   if (const clang::TemplateArgumentList *arguments = definition->getTemplateSpecializationArgs()) {
     marks::spelling.set(kernel, builder.getStringAttr(instanceSpelling(definition, true)));
     const FunctionDecl *pattern = definition->getTemplateInstantiationPattern();
-    const auto *generic = pattern ? pattern->getDescribedFunctionTemplate() : definition->getPrimaryTemplate();
+    const auto *generic =
+        pattern ? pattern->getDescribedFunctionTemplate() : definition->getPrimaryTemplate();
     mlir::NamedAttrList types;
-    for (auto [param, argument] : llvm::zip(*generic->getTemplateParameters(), arguments->asArray()))
+    for (auto [param, argument] :
+         llvm::zip(*generic->getTemplateParameters(), arguments->asArray()))
       if (param->getIdentifier() && argument.getKind() == clang::TemplateArgument::Type)
         types.set(param->getName(), builder.getStringAttr(spell(argument.getAsType())));
     marks::templateArguments.set(kernel, types.getDictionary(kernel.getContext()));

@@ -144,6 +144,15 @@ Value BodyImporter::builtinConstruction(Type type, ArrayRef<const Expr *> argume
           part, vector ? VecType::get(type.getContext(), scalarType(type), vector.getSize(), false)
                        : scalarType(type));
     }
+  // The components that a vector among the parts leaves open are zero.
+  if (auto made = dyn_cast<VecType>(type); made && parts.size() > 1) {
+    unsigned given = 0;
+    for (Value part : parts)
+      given += isa<VecType>(part.getType()) ? cast<VecType>(part.getType()).getSize() : 1;
+    if (given > parts.size())
+      for (; given < made.getSize(); ++given)
+        parts.push_back(zero(made.getElement()));
+  }
   Value result = whole ? create<CastOp>(type, CastKind::Convert, parts.front()).getResult()
                        : create<ConstructOp>(type, parts).getResult();
   if (implicit && parts.size() == 1)

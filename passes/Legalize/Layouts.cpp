@@ -74,6 +74,31 @@ static llvm::DenseMap<Type, Operation *> exposedStructs(Program &program) {
   return shared;
 }
 
+void legalize::collapseUnions(Program &program) {
+  llvm::SetVector<FieldOp> fields;
+  for (FuncOp kernel : kernelsOf(program.module))
+    for (ParamOp param : kernel.getParams())
+      if (holdsPointers(innermostType(param.getType()), program.symbols))
+        collectFields(param.getType(), program.symbols, fields);
+  llvm::DenseMap<Operation *, FieldOp> firstOf;
+  for (FieldOp field : fields) {
+    SmallVector<FieldOp> all = fieldsOf(ownerOf(field).getType(), program.symbols);
+    if (ownerOf(field).getIsUnion() && field != all.front() &&
+        llvm::all_of(all, [&](FieldOp other) { return other.getType() == field.getType(); }))
+      firstOf[field] = all.front();
+  }
+  if (firstOf.empty())
+    return;
+  program.module.walk([&](MemberOp member) {
+    if (FieldOp first = firstOf.lookup(fieldOf(member, &program.symbols)))
+      member.setField(first.getName());
+  });
+  for (auto [field, first] : firstOf) {
+    ownerOf(first).setIsUnion(false);
+    field->erase();
+  }
+}
+
 void legalize::keepLayouts(Program &program) {
   llvm::DenseMap<Type, Operation *> exposed = exposedStructs(program);
   llvm::DenseSet<Type> done;

@@ -33,6 +33,7 @@ struct LegalizeMSL : impl::LegalizeMSLBase<LegalizeMSL> {
       dropHostFeatures(program);
       removeDoubles(program);
       reportUntranslatable(program);
+      collapseUnions(program);
       keepLayouts(program);
       expandMixedUpdates(program);
       keepRemainders(program);

@@ -43,6 +43,9 @@ void reportUntranslatable(Program &program);
 /// Puts the members where the target language does by itself.
 void layOutNaturally(StructOp record, Program &program);
 void keepLayouts(Program &program);
+/// An argument buffer cannot hold a union. One whose members all have one type needs only the
+/// first.
+void collapseUnions(Program &program);
 /// Spells out the compound assignments that mix a 16-bit float with another type.
 void expandMixedUpdates(Program &program);
 

@@ -6,6 +6,6 @@
 __global__ void lane(unsigned *out) {
   unsigned id;
   // CHECK: :[[@LINE+1]]:3: error: inline assembly cannot be translated to Metal [untranslatable]
-  asm("mov.u32 %0, %%laneid;" : "=r"(id));
+  asm("mov.u32 %0, %%smid;" : "=r"(id));
   out[threadIdx.x] = id;
 }

@@ -12,5 +12,6 @@
 #include "kerf/intrinsics.h"
 #include "kerf/atomics.h"
 #include "kerf/warp.h"
+#include "kerf/ptx.h"
 #include "kerf/host_api.h"
 #include "kerf/textures.h"

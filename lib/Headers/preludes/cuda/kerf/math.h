@@ -14,8 +14,6 @@
 
 #define __CUDA_SAME(Type) Type
 #define __CUDA_INT(Type) int
-#define __CUDA_LONG(Type) long
-#define __CUDA_LONG_LONG(Type) long long
 #define __CUDA_HOST_LIBRARY(name, ...) \
   (sizeof(x) == sizeof(float) ? __builtin_##name##f(__VA_ARGS__) : __builtin_##name(__VA_ARGS__))
 #define __CUDA_LIBM_1(name) __CUDA_MATH_1(__CUDA_SAME, name, __CUDA_HOST_LIBRARY(name, x))
@@ -43,7 +41,6 @@ __CUDA_LIBM_1(log)
 __CUDA_LIBM_1(log10)
 __CUDA_LIBM_1(log1p)
 __CUDA_LIBM_1(log2)
-__CUDA_LIBM_1(logb)
 __CUDA_LIBM_1(nearbyint)
 __CUDA_LIBM_1(rint)
 __CUDA_LIBM_1(round)
@@ -65,10 +62,6 @@ __CUDA_LIBM_2(nextafter)
 __CUDA_LIBM_2(pow)
 __CUDA_LIBM_2(remainder)
 __CUDA_MATH_1(__CUDA_INT, ilogb, x == 0 || x != x ? -__INT_MAX__ - 1 : __CUDA_HOST_LIBRARY(ilogb, x))
-__CUDA_MATH_1(__CUDA_LONG, lrint, rint(x))
-__CUDA_MATH_1(__CUDA_LONG, lround, round(x))
-__CUDA_MATH_1(__CUDA_LONG_LONG, llrint, rint(x))
-__CUDA_MATH_1(__CUDA_LONG_LONG, llround, round(x))
 
 __device__ inline float fmaf(float x, float y, float z) __KERF_BODY(return __builtin_fmaf(x, y, z))
 __device__ inline double fma(double x, double y, double z) __KERF_BODY(return __builtin_fma(x, y, z))
@@ -85,6 +78,11 @@ __CUDA_CLASSIFY(signbit)
 // What follows from the functions above, once for each precision.
 #define __CUDA_DERIVED_MATH(Real, f) \
   __device__ inline Real rsqrt##f(Real x) { return 1 / sqrt##f(x); } \
+  __device__ inline long lrint##f(Real x) { return long(rint##f(x)); } \
+  __device__ inline long lround##f(Real x) { return long(round##f(x)); } \
+  __device__ inline long long llrint##f(Real x) { return lrint##f(x); } \
+  __device__ inline long long llround##f(Real x) { return lround##f(x); } \
+  __device__ inline Real logb##f(Real x) { return x == 0 ? -1 / fabs##f(x) : isfinite(x) ? Real(ilogb##f(x)) : fabs##f(x); } \
   __device__ inline Real rcbrt##f(Real x) { return 1 / cbrt##f(x); } \
   __device__ inline Real exp10##f(Real x) { return pow##f(Real(10), x); } \
   __device__ inline Real sinpi##f(Real x) { \
@@ -132,6 +130,11 @@ __CUDA_CLASSIFY(signbit)
 __CUDA_DERIVED_MATH(float, f)
 __CUDA_DERIVED_MATH(double, )
 __CUDA_FLOAT_ONLY(float) rsqrt(Float x) { return rsqrtf(x); }
+__CUDA_FLOAT_ONLY(long) lrint(Float x) { return lrintf(x); }
+__CUDA_FLOAT_ONLY(long) lround(Float x) { return lroundf(x); }
+__CUDA_FLOAT_ONLY(long long) llrint(Float x) { return llrintf(x); }
+__CUDA_FLOAT_ONLY(long long) llround(Float x) { return llroundf(x); }
+__CUDA_FLOAT_ONLY(float) logb(Float x) { return logbf(x); }
 __CUDA_FLOAT_ONLY(float) rcbrt(Float x) { return rcbrtf(x); }
 __CUDA_FLOAT_ONLY(float) exp10(Float x) { return exp10f(x); }
 __CUDA_FLOAT_ONLY(float) sinpi(Float x) { return sinpif(x); }

@@ -76,10 +76,9 @@ template <class T> struct __components<T, 4> {
   __msl_swizzles(4);
 };
 
-// A constructor takes exactly N components in all, or fewer scalars, as braces may. Its first two
-// parameters stand by themselves, so that Clang need not deduce it for every copy of a vector.
-template <int N, class... Parts>
-constexpr bool __fills = sizeof...(Parts) <= N && ((__width<Parts> + ... + 0) == N || ((__width<Parts> == 1) && ...));
+// A constructor takes up to N components in all, and the rest are zero. Its first two parameters
+// stand by themselves, so that Clang need not deduce it for every copy of a vector.
+template <int N, class... Parts> constexpr bool __fills = (__width<Parts> + ... + 0) <= N;
 
 #define __MSL_ASSIGNMENT(Vector, op) \
   constexpr Vector &operator op##=(vec<T, N> other) { return *this = *this op other; }
@@ -165,7 +164,8 @@ __MSL_BINARY(||, __mask_of, __alike)
 
 template <class V> constexpr __vector_of<V> operator+(V a) __MSL_EACH(__vector_of<V>, a[i])
 template <class V> constexpr __vector_of<V> operator-(V a) __MSL_EACH(__vector_of<V>, -a[i])
-template <class V> constexpr __vector_of<V> operator~(V a) __MSL_EACH(__vector_of<V>, ~a[i])
+// A component is not promoted, so a `bool` is negated.
+template <class V> constexpr __vector_of<V> operator~(V a) __MSL_EACH(__vector_of<V>, a[i] ^ __element_of<V>(-1))
 template <class V> constexpr __mask_of<V> operator!(V a) __MSL_EACH(__mask_of<V>, !a[i])
 
 // These extend a scalar function to vectors. Any operand may be a scalar or a packed vector.
