@@ -102,7 +102,7 @@ public:
 private:
   struct Value {
     std::string text;
-    /// None for a number, which suits any.
+    /// It has no bits for a whole number.
     Kind kind;
   };
 
@@ -180,7 +180,7 @@ private:
 
   /// The bits of `from`, for a place of that kind.
   static std::string moved(const Value &from, Kind to) {
-    if (!from.kind.bits || from.kind.isFloat == to.isFloat)
+    if (from.kind.isFloat == to.isFloat)
       return from.text;
     return (to.isFloat ? "__uint_as_float(" : "__float_as_uint(") + from.text + ")";
   }

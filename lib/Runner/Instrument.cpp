@@ -239,15 +239,19 @@ private:
   /// Atomics become plain operations, since only one thread runs at a time.
   void visit(Instruction &instruction) {
     using enum AccessKind;
+    // The address that a kernel sees may be aligned further than the bytes behind it.
+    constexpr Align storageAlignment = Align::Of<std::max_align_t>();
     if (auto *load = dyn_cast<LoadInst>(&instruction)) {
       // CUDA has no atomic load; a volatile one is the same instruction.
       bool atomic = load->isAtomic() || load->isVolatile() || harmlessLoads.contains(load);
       check(*load, 0, sizeOf(load), load->getAlign(), {.kind = atomic ? AtomicRead : Read});
       load->setAtomic(AtomicOrdering::NotAtomic);
+      load->setAlignment(std::min(load->getAlign(), storageAlignment));
     } else if (auto *store = dyn_cast<StoreInst>(&instruction)) {
       check(*store, 1, sizeOf(store->getValueOperand()), store->getAlign(),
             {.kind = store->isAtomic() ? AtomicWrite : Write, .isVolatile = store->isVolatile()});
       store->setAtomic(AtomicOrdering::NotAtomic);
+      store->setAlignment(std::min(store->getAlign(), storageAlignment));
     } else if (auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {
       bool bitwise = is_contained({AtomicRMWInst::And, AtomicRMWInst::Or, AtomicRMWInst::Xor},
                                   update->getOperation());
@@ -259,9 +263,12 @@ private:
             {.kind = AtomicWrite, .preservesBytes = true});
       lowerAtomicCmpXchgInst(exchange);
     } else if (auto *fill = dyn_cast<MemIntrinsic>(&instruction)) {
-      if (auto *copy = dyn_cast<MemTransferInst>(fill))
+      if (auto *copy = dyn_cast<MemTransferInst>(fill)) {
         check(*copy, 1, copy->getLength(), copy->getSourceAlign(), {.kind = Read});
+        copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), storageAlignment));
+      }
       check(*fill, 0, fill->getLength(), fill->getDestAlign(), {.kind = Write});
+      fill->setDestAlignment(std::min(fill->getDestAlign().valueOrOne(), storageAlignment));
     } else if (auto *callee = dyn_cast<CallInst>(&instruction)) {
       visitCall(*callee);
     } else if (isa<UnreachableInst>(instruction)) {

@@ -67,6 +67,11 @@ static std::string obstacleIn(Operation *op, Program &program, llvm::DenseSet<Ty
       return "a constructor that stores the address of its object";
   if (auto opaque = dyn_cast<OpaqueOp>(op))
     return opaque.getWhat().str();
+  if (auto made = dyn_cast<ConstructOp>(op); made && made.getSettings() && targetOf(op).isCUDA())
+    for (StringRef setting : made.getSettings()->getAsValueRange<mlir::StringAttr>())
+      if (setting.ends_with("::bicubic") || setting.starts_with("compare_func::") ||
+          setting.starts_with("border_color::"))
+        return "a sampler with '" + setting.str() + "'";
   if (auto builtin = dyn_cast<BuiltinOp>(op))
     if (builtin.getBuiltin().spellings(targetOf(program.module).language).empty())
       return "'" + builtin.getName().str() + "'";

@@ -1,5 +1,5 @@
 // Common inline PTX is translated and run. The expected values are worked out from PTX's definitions.
-// DEFINE: %{given} = --threads=1 x=[4294967295,2,305419896,2164260991] f=[4,0,0] o=zeros:16 w=[0,0]
+// DEFINE: %{given} = --threads=1 x=[4294967295,2,305419896,2164260991] f=[4,0,0,0] o=zeros:16 w=[0,0]
 // RUN: kerf %s --block=1 -o %t.metal
 // RUN: kerf-run %s --kernel=arithmetic %{given} | FileCheck %s
 // RUN: kerf-run %t.metal --kernel=arithmetic %{given} | FileCheck %s
@@ -10,7 +10,7 @@
 #include <stdint.h>
 #define ROTATE(to, x, by) asm("shf.l.wrap.b32 %0, %1, %1, %2;" : "=r"(to) : "r"(x), "n"(by))
 
-// CHECK: "f": [4{{(.0)?}}, 0.25, 16{{(.0)?}}]
+// CHECK: "f": [4{{(.0)?}}, 0.25, 16{{(.0)?}}, 1.5]
 // CHECK: "o": [1, 3, 86, 878082066, 4294901880, 305463160, 2164260991, 305419896, 7, 305419896, 2164260991, 1082130432, 0, 4294967295, 4, 0]
 // CHECK: "w": [8589934590, 12884901887]
 __global__ void arithmetic(const uint32_t *x, float *f, uint32_t *o, unsigned long long *w) {
@@ -43,6 +43,7 @@ __global__ void arithmetic(const uint32_t *x, float *f, uint32_t *o, unsigned lo
   asm("mov.b64 %0, {%1, %2};" : "=l"(w[1]) : "r"(x[0]), "r"(x[1]));
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(f[1]) : "f"(f[0]));
   asm("mul.f32 %0, %1, 0f40800000;" : "=f"(f[2]) : "f"(f[0]));
+  asm("mov.b32 %0, 0x3fc00000;" : "=f"(f[3]));
 }
 
 // LANES: [0, 2, 5, 10, {{.*}}, 2147483678, 0, 2]
