@@ -224,6 +224,11 @@ private:
       operands.push_back(text.take_front(end).trim());
       text = text.substr(end).ltrim(", \t\r");
     }
+    // As for the intrinsics, the result is then as exact as the other language makes it.
+    if (llvm::is_contained(words, "f32"))
+      llvm::erase_if(words, [](StringRef word) {
+        return llvm::is_contained({"approx", "full", "rn", "ftz"}, word);
+      });
     Kind kind = Kind::named(words.back());
     bool isPair = operands.size() == 2 && kind.bits;
     if (isPair && words.size() == 2 && words[0] == "mov")
@@ -282,12 +287,7 @@ private:
     }
   }
 
-  void call(SmallVector<StringRef> words, ArrayRef<StringRef> operands, Kind kind) {
-    // As for the intrinsics, the result is then as exact as the other language makes it.
-    if (kind.isFloat)
-      llvm::erase_if(words, [](StringRef word) {
-        return llvm::is_contained({"approx", "full", "rn", "ftz"}, word);
-      });
+  void call(ArrayRef<StringRef> words, ArrayRef<StringRef> operands, Kind kind) {
     SmallVector<std::string> arguments;
     for (StringRef operand : llvm::drop_begin(operands, operands.empty() ? 0 : 1)) {
       Value given = value(operand);

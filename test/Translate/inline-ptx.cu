@@ -41,7 +41,7 @@ __global__ void arithmetic(const uint32_t *x, float *f, uint32_t *o, unsigned lo
 
   asm("mul.wide.u32 %0, %1, %2;" : "=l"(w[0]) : "r"(x[0]), "r"(x[1]));
   asm("mov.b64 %0, {%1, %2};" : "=l"(w[1]) : "r"(x[0]), "r"(x[1]));
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(f[1]) : "f"(f[0]));
+  asm("rcp.approx.f32.ftz %0, %1;" : "=f"(f[1]) : "f"(f[0]));
   asm("mul.f32 %0, %1, 0f40800000;" : "=f"(f[2]) : "f"(f[0]));
   asm("mov.b32 %0, 0x3fc00000;" : "=f"(f[3]));
 }
