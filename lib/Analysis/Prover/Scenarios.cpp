@@ -334,6 +334,28 @@ bool Scenarios::stepsByOneBlock(unsigned axis) const {
          });
 }
 
+/// Makes the block's size what the position in the grid is divided by, as a Metal kernel does to
+/// find its threadgroup: `if (lid == 0) sums[id / size]`, or `id / 16 * 16 + lid`.
+void Scenarios::matchDivisors(Scenario &scenario, const Event &event) const {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    Term thread = model.thread[axis];
+    Term position = terms.add(terms.mul(model.block[axis], model.blockDim[axis]), thread);
+    bool usesOwnPlace = event.isGuardedBy(terms.zero(thread)) ||
+                        !terms.factorOut(event.footprint.offset, thread).first->equals(0);
+    if (model.launch.block[axis] || model.launch.readsBlock[axis] || !usesOwnPlace)
+      continue;
+    visitTerms(event.footprint.offset, [&](Term term) {
+      Term size =
+          term->is(Kind::Div) && term->arguments[0] == position ? term->arguments[1] : nullptr;
+      if (size && size->isConstant() && size->value <= model.launch.maxThreads)
+        scenario.block[axis] = size->value;
+      else if (size && size->is(Kind::Parameter))
+        scenario.parameters[size] = scenario.block[axis];
+      return term->kind <= Kind::Select;
+    });
+  }
+}
+
 SmallVector<Scenario, 0> Scenarios::alternatives(int64_t size, const Event &first,
                                                  const Event &second) {
   SmallVector<Scenario, 0> others;
@@ -400,6 +422,10 @@ SmallVector<Scenario, 0> Scenarios::alternatives(int64_t size, const Event &firs
     shrinkBlock(hinted, tiles.hintedThreads);
   if (hinted.block != launch.block)
     add([&](Scenario &scenario) { scenario.block = hinted.block; });
+  Scenario matched = sized(size);
+  matchDivisors(matched, first);
+  if (matched != sized(size) && volume(matched.block) <= model.launch.maxThreads)
+    add([&](Scenario &scenario) { scenario = matched; });
   if (tiles.fillingBlock[0] && tiles.fillingBlock != launch.block)
     add([&](Scenario &scenario) { scenario.block = tiles.fillingBlock; });
   // Such a kernel is written for some number of SIMD-groups, and two show any race between them.

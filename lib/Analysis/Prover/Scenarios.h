@@ -70,6 +70,7 @@ private:
   bool stepsByOneBlock(unsigned axis) const;
   std::optional<Triple> blockMeeting(const Scenario &scenario, ArrayRef<Term> conditions);
   bool varyToMeet(Scenario &scenario, ArrayRef<Term> conditions, ArrayRef<Term> kept);
+  void matchDivisors(Scenario &scenario, const Event &event) const;
   void shrinkBlock(Scenario &scenario, int64_t threads) const;
   SmallVector<Term> parametersIn(ArrayRef<Term> roots) const;
 

@@ -223,7 +223,10 @@ void Tiles::findFlatAxes() {
       return model.buffers[event.buffer].space == Space::Threadgroup;
     });
     auto tellsApart = [&](const Event &event) {
-      return model.mentions(event.footprint.offset, thread);
+      // A lane's number does not, since a row may be of whole warps.
+      Substitution anyLane{
+          {terms.mod(model.flatThread, terms.constant(model.warpSize)), terms.constant(0)}};
+      return model.mentions(terms.substitute(event.footprint.offset, anyLane), thread);
     };
     if (llvm::any_of(shared, tellsApart))
       continue;
