@@ -1,4 +1,5 @@
 #include "InlinePtx.h"
+#include "clang/Basic/OperatorPrecedence.h"
 #include "clang/Lex/LiteralSupport.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
@@ -74,6 +75,20 @@ std::optional<Statement> split(ArrayRef<Token> tokens, Preprocessor &preprocesso
   return statement;
 }
 
+/// Whether the expression has an increment, an assignment, or what looks like a call.
+bool mayHaveSideEffects(ArrayRef<Token> expression) {
+  unsigned casts = 0, instances = 0;
+  for (auto [token, next] : llvm::zip(expression, expression.drop_front())) {
+    if (token.isOneOf(tok::plusplus, tok::minusminus) ||
+        getBinOpPrecedence(token.getKind(), true, true) == prec::Assignment ||
+        (token.is(tok::identifier) && next.is(tok::l_paren)))
+      return true;
+    casts += token.isOneOf(tok::kw_reinterpret_cast, tok::kw_static_cast, tok::kw_const_cast);
+    instances += token.isOneOf(tok::greater, tok::greatergreater) && next.is(tok::l_paren);
+  }
+  return instances > casts;
+}
+
 /// Writes C++ in which `@N` stands for the expression of an operand.
 class Writer {
 public:
@@ -126,7 +141,9 @@ private:
     registers[name] = {constraint == "n" ? given : variable, kind};
     if (constraint == "n")
       return;
-    isSound &= kind.bits > 0;
+    // nvcc evaluates twice an operand that is both read and written.
+    isSound &=
+        kind.bits > 0 && !(constraint.starts_with("+") && mayHaveSideEffects(operand.expression));
     // A place that is more than a name in parentheses is found once, before any instruction.
     if (isOutput && operand.expression.size() > 3) {
       code += formatv("auto &kerf_place{0} = {1};", index, given);

@@ -13,5 +13,7 @@ __global__ void k(unsigned *o) {
   // CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: inline assembly cannot be translated
   asm volatile("bar.sync 1;");
   // CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: inline assembly cannot be translated
+  asm volatile("add.u32 %0, %0, 1;" : "+r"(*o++));
+  // CHECK: :[[@LINE+1]]:{{[0-9]+}}: error: inline assembly cannot be translated
   asm volatile("" ::: "memory");
 }

@@ -24,13 +24,11 @@ __global__ void arithmetic(const uint32_t *x, float *f, uint32_t *o, unsigned lo
   asm("bfi.b32 %0, %1, %2, 8, 8;" : "=r"(o[5]) : "r"(x[0]), "r"(x[2]));
   asm("lop3.b32 %0, %1, %2, %3, 0xca;" : "=r"(o[6]) : "r"(x[0]), "r"(x[3]), "r"(x[2]));
 
-  // An output is found once, and an input is read before any output is written.
-  int next = 7;
   asm volatile("{ .reg .pred p; setp.lt.s32 p, %1, 0; @p mov.b32 %0, %2; @!p mov.b32 %0, 1; }"
-               : "+r"(o[next++])
+               : "+r"(*reinterpret_cast<int *>(o + 7))
                : "r"(x[0]), "r"(x[2]));
-  o[8] = next - 1;
-  if (next == 8)
+  o[8] = 7;
+  if (o[7] == x[2])
     asm("ld.global.nc.v2.u32 {%0, %1}, [%2+8];" : "=r"(o[9]), "=r"(o[10]) : "l"(x));
   else
     asm("trap;");
