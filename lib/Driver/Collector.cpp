@@ -36,6 +36,14 @@ void Collector::followEdit(const std::string &file, std::vector<unsigned> origin
   known = std::move(origins);
 }
 
+unsigned Collector::userColumn(const std::string &file, unsigned line, unsigned column) const {
+  unsigned added = 0;
+  for (const InsertedText &each : insertions)
+    if (each.line == line && each.column < column && each.file == file)
+      added += std::min(each.length, column - each.column);
+  return column - added;
+}
+
 void Collector::quoteSource(Diagnostic &diagnostic) {
   if (diagnostic.line == 0)
     return;
@@ -43,8 +51,17 @@ void Collector::quoteSource(Diagnostic &diagnostic) {
       edited != userLines.end() && diagnostic.line <= edited->second.size())
     diagnostic.line = edited->second[diagnostic.line - 1];
   const std::vector<std::string> &list = linesOf(diagnostic.file);
+  auto mapped = [&](unsigned line, unsigned column) {
+    return userColumn(diagnostic.file, line, column);
+  };
   if (diagnostic.line <= list.size())
-    diagnostic.source = list[diagnostic.line - 1];
+    for (auto [index, character] : llvm::enumerate(list[diagnostic.line - 1]))
+      if (mapped(diagnostic.line, index + 1) != mapped(diagnostic.line, index + 2))
+        diagnostic.source += character;
+  diagnostic.column = mapped(diagnostic.line, diagnostic.column);
+  TextRange &range = diagnostic.range;
+  range.column = mapped(range.line, range.column);
+  range.endColumn = mapped(range.endLine, range.endColumn);
 }
 
 TextRange Collector::rangeOf(Span span) const {

@@ -11,6 +11,12 @@
 
 namespace kerf {
 
+/// Text that a repair has put into a line, by its place in the repaired text.
+struct InsertedText {
+  std::string file;
+  unsigned line, column, length;
+};
+
 class Collector {
 public:
   /// `texts` holds the files that are not, or not as such, on disk. It is read when they are
@@ -31,10 +37,13 @@ public:
   std::vector<Diagnostic> diagnostics;
   /// That of the module which the diagnostics are about.
   const SourceMap *sources = nullptr;
+  /// Diagnostics quote their lines and count their columns without these.
+  std::vector<InsertedText> insertions;
 
 private:
   Diagnostic convert(mlir::Diagnostic &given);
   const std::vector<std::string> &linesOf(const std::string &file);
+  unsigned userColumn(const std::string &file, unsigned line, unsigned column) const;
   void quoteSource(Diagnostic &diagnostic);
 
   std::string mainPath;

@@ -142,7 +142,8 @@ bool Compilation::import(Unit &unit) {
     unit.file = parse(texts, sourceLanguage());
   bool holdsToMetal = isFirst && sourceLanguage() == Language::MSL;
   if (holdsToMetal)
-    metal.read(unit.file, texts, [&](const Texts &files) { return parse(files, Language::MSL); });
+    collector.insertions = metal.read(
+        unit.file, texts, [&](const Texts &files) { return parse(files, Language::MSL); });
   collector.addParseErrors(unit.file->errors());
   for (const ParseDiagnostic &error : unit.file->errors())
     if (!error.undecoded.empty())

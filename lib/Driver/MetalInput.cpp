@@ -39,7 +39,7 @@ static std::pair<std::string, unsigned> placeOfRepair(const Breach &breach) {
 MetalInput::Outcome
 MetalInput::repair(ParsedFile &file, const Texts &texts, Parser parse,
                    std::vector<std::pair<std::string, unsigned>> omitted) const {
-  Outcome outcome{nullptr, texts, {}, remaining};
+  Outcome outcome{nullptr, texts, {}, {}, remaining};
   for (unsigned round = 0; round < maxRounds; ++round) {
     ParsedFile &current = outcome.file ? *outcome.file : file;
     std::map<std::string, std::map<unsigned, std::string, std::greater<>>> insertions;
@@ -57,6 +57,18 @@ MetalInput::repair(ParsedFile &file, const Texts &texts, Parser parse,
       std::string &text =
           outcome.texts.try_emplace(path, contentsOf(current, path).str()).first->second;
       for (const auto &[offset, words] : lastFirst) {
+        StringRef before = StringRef(text).take_front(offset);
+        InsertedText added{path, static_cast<unsigned>(before.count('\n') + 1),
+                           static_cast<unsigned>(offset - before.rfind('\n')),
+                           static_cast<unsigned>(words.size())};
+        auto makeWay = [&](auto &place) {
+          if (place.file == added.file && place.line == added.line && place.column >= added.column)
+            place.column += added.length;
+        };
+        llvm::for_each(outcome.insertions, makeWay);
+        for (Breach &breach : outcome.repaired)
+          makeWay(breach.place);
+        outcome.insertions.push_back(added);
         text.insert(offset, words);
         for (auto &[name, later] : omitted)
           later += name == path && later > offset ? words.size() : 0;
@@ -68,17 +80,19 @@ MetalInput::repair(ParsedFile &file, const Texts &texts, Parser parse,
   return outcome;
 }
 
-void MetalInput::read(std::unique_ptr<ParsedFile> &file, Texts &texts, Parser parse) {
+std::vector<InsertedText> MetalInput::read(std::unique_ptr<ParsedFile> &file, Texts &texts,
+                                           Parser parse) {
   remaining = breachesIn(*file, options);
   auto errorsOf = [&](const Outcome &each) {
     return (each.file ? each.file : file)->errors().size();
   };
   std::vector<std::pair<std::string, unsigned>> omitted;
   Outcome best = repair(*file, texts, parse, omitted);
-  // Leaves out each repair without which there are fewer errors.
+  // Leaves out each tentative repair without which there are fewer errors.
   unsigned trials = 0;
   for (const Breach &breach : remaining) {
-    if (errorsOf(best) == 0 || !wantsRepair(breach, *file) || ++trials > maxTrials)
+    if (errorsOf(best) == 0 || !breach.isTentative || !wantsRepair(breach, *file) ||
+        ++trials > maxTrials)
       continue;
     omitted.push_back(placeOfRepair(breach));
     if (Outcome other = repair(*file, texts, parse, omitted); errorsOf(other) < errorsOf(best))
@@ -86,12 +100,16 @@ void MetalInput::read(std::unique_ptr<ParsedFile> &file, Texts &texts, Parser pa
     else
       omitted.pop_back();
   }
-  if (!best.file || errorsOf(best) > 0)
-    return;
+  // The errors that repairs bring out say what is really wrong, but CUDA may do without either.
+  bool isNeeded = options.output != Language::CUDA && file->errors().empty() &&
+                  llvm::any_of(best.repaired, std::mem_fn(&Breach::isFatal));
+  if (!best.file || (errorsOf(best) > 0 && !isNeeded))
+    return {};
   file = std::move(best.file);
   texts = std::move(best.texts);
   repaired = std::move(best.repaired);
   remaining = std::move(best.remaining);
+  return std::move(best.insertions);
 }
 
 /// The kernels that use the function in which `place` is.

@@ -3,6 +3,7 @@
 #ifndef KERF_LIB_DRIVER_METALINPUT_H
 #define KERF_LIB_DRIVER_METALINPUT_H
 
+#include "Collector.h"
 #include "kerf/Dialect/Ops.h"
 #include "kerf/Dialect/SourceMap.h"
 #include "kerf/Driver/Compile.h"
@@ -17,9 +18,9 @@ public:
 
   explicit MetalInput(const Options &options) : options(options) {}
 
-  /// Finds the breaches in `file`, the parse of `texts`. Replaces both if repairs give a file that
-  /// parses.
-  void read(std::unique_ptr<ParsedFile> &file, Texts &texts, Parser parse);
+  /// Finds the breaches in `file`, the parse of `texts`. Replaces both with the repaired ones, and
+  /// gives what those have gained.
+  std::vector<InsertedText> read(std::unique_ptr<ParsedFile> &file, Texts &texts, Parser parse);
   /// Gives the diagnostics, once the kernels are in `module`. False if any is an error.
   bool report(const ParsedFile &file, const SourceMap &sources, ModuleOp module) const;
   /// The first breach in kerf's output that is of no kind that the input has.
@@ -30,6 +31,8 @@ private:
     /// Null if nothing was repaired.
     std::unique_ptr<ParsedFile> file;
     Texts texts;
+    /// These, and the places of all breaches, are in `texts`.
+    std::vector<InsertedText> insertions;
     std::vector<msl::Breach> repaired, remaining;
   };
   /// Makes all repairs but those that start at the `omitted` offsets.

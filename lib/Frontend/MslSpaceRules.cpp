@@ -291,9 +291,11 @@ private:
       if (!start.isFileID() || !name.isFileID())
         continue;
       if (Breach *breach = breaches.add(name, "a Metal kernel cannot take '" +
-                                                  parameter->getName() + "' by value"))
+                                                  parameter->getName() + "' by value")) {
         offer(*breach, Constant, "reference",
               {{offsetOf(start), "constant "}, {offsetOf(name), "&"}});
+        breach->isTentative = true;
+      }
     }
   }
 

@@ -22,6 +22,8 @@ struct Breach {
   std::string remedy;
   /// kerf itself cannot read the file until it is repaired.
   bool isFatal = false;
+  /// The repair makes a value constant, which the code that uses it may not allow.
+  bool isTentative = false;
 };
 
 struct Version {
