@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 using llvm::formatv;
@@ -184,6 +185,11 @@ private:
                  : Value{formatv("__uint_as_float({0}u)", number), {32, true}};
     if (double real = 0; text.contains('.'))
       return text.getAsDouble(real) ? fail() : Value{formatv("(float){0}f", text), {32, true}};
+    // The table of `lop3` is often written as a formula in bytes.
+    static const llvm::Regex formula(
+        "^([(~ ]*0[xX][0-9a-fA-F]{1,2}[) ]*[&|^])+[(~ ]*0[xX][0-9a-fA-F]{1,2}[) ]*$");
+    if (formula.match(text) && text.count('(') == text.count(')'))
+      return {"(" + text.str() + ")"};
     StringRef sign = text.consume_front("-") ? "-" : "";
     if (text.rtrim('U').getAsInteger(0, number))
       return fail();
@@ -216,9 +222,21 @@ private:
     auto [type, list] = llvm::getToken(text.ltrim(". \t"));
     Kind kind = Kind::named(type);
     kind.isSigned = false;
+    SmallVector<std::string> declared;
     for (StringRef name : partsOf(list)) {
+      // `t<2>` is `t0` and `t1`.
+      auto [stem, suffix] = name.trim().split('<');
+      uint8_t count = 0;
+      if (suffix.empty())
+        declared.push_back(stem.str());
+      else
+        isSound &= !suffix.drop_back().getAsInteger(10, count);
+      for (unsigned index = 0; index < count; ++index)
+        declared.push_back(stem.str() + std::to_string(index));
+    }
+    for (const std::string &name : declared) {
       std::string variable = formatv("kerf_r{0}", registers.size());
-      isSound &= kind.bits && registers.try_emplace(name.trim(), Value{variable, kind}).second;
+      isSound &= kind.bits && registers.try_emplace(name, Value{variable, kind}).second;
       code += formatv("{0} {1} = 0;", kind.spelling(), variable);
     }
   }

@@ -185,7 +185,7 @@ void ShapeTable::describeTexture(const CXXRecordDecl &record, Shape &shape) {
       // MSL's access comes second: sample, read, write or read_write.
       if (argument.getKind() == TemplateArgument::Type)
         channel = of(argument.getAsType()).kind;
-      else if (&argument == &instance->getTemplateArgs()[1] && findField(shape.fields, "__image"))
+      else if (&argument == &instance->getTemplateArgs()[1] && !findField(shape.fields, "texels"))
         shape.writable = argument.getAsIntegral().uge(2);
     }
   }

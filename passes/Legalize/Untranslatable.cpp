@@ -72,6 +72,12 @@ static std::string obstacleIn(Operation *op, Program &program, llvm::DenseSet<Ty
       if (setting.ends_with("::bicubic") || setting.starts_with("compare_func::") ||
           setting.starts_with("border_color::"))
         return "a sampler with '" + setting.str() + "'";
+  if (auto call = dyn_cast<BuiltinOp>(op);
+      call && (call.getName() == "texture_gather" ||
+               call.getBuiltin().effect == BuiltinEffect::UsesTextureObject))
+    if (auto texture = dyn_cast<TextureType>(call.getOperand(0).getType());
+        texture && texture.getKind() == "texturecube")
+      return "a gather or an atomic on a cube";
   if (auto builtin = dyn_cast<BuiltinOp>(op))
     if (builtin.getBuiltin().spellings(targetOf(program.module).language).empty())
       return "'" + builtin.getName().str() + "'";

@@ -1,7 +1,7 @@
 // RUN: kerf %s -o %t.cu --host=%t.cuh
 // DEFINE: %{given} = --threads=6 sky=iota:2x2x6 depth=iota:2x2 o=zeros:30
 // RUN: kerf-run %s %{given} > %t.before && FileCheck %s < %t.before
-// RUN: kerf-run %t.cu %{given} | FileCheck %s
+// RUN: kerf-run %t.cu %{given} | cmp - %t.before
 // RUN: %if nvcc %{ echo '#include "%t.cuh"' | cat %t.cu - > %t.all.cu && nvcc -c %t.all.cu -o %t.o %}
 
 #include <metal_stdlib>

@@ -11,7 +11,7 @@
 #define ROTATE(to, x, by) asm("shf.l.wrap.b32 %0, %1, %1, %2;" : "=r"(to) : "r"(x), "n"(by))
 
 // CHECK: "f": [4{{(.0)?}}, 0.25, 16{{(.0)?}}, 1.5]
-// CHECK: "o": [1, 3, 86, 878082066, 4294901880, 305463160, 2164260991, 305419896, 7, 305419896, 2164260991, 1082130432, 0, 4294967295, 4, 0]
+// CHECK: "o": [1, 3, 86, 878082066, 4294901880, 305463160, 2164260991, 305419896, 7, 305419896, 2164260991, 1082130432, 0, 4294967295, 4, 4294967292]
 // CHECK: "w": [8589934590, 12884901887]
 __global__ void arithmetic(const uint32_t *x, float *f, uint32_t *o, unsigned long long *w) {
   asm("add.cc.u32 %0, %2, %3;\n\t"
@@ -22,7 +22,7 @@ __global__ void arithmetic(const uint32_t *x, float *f, uint32_t *o, unsigned lo
   ROTATE(o[3], x[2], 8);
   asm("prmt.b32 %0, %1, %2, 0xff80;" : "=r"(o[4]) : "r"(x[2]), "r"(x[3]));
   asm("bfi.b32 %0, %1, %2, 8, 8;" : "=r"(o[5]) : "r"(x[0]), "r"(x[2]));
-  asm("lop3.b32 %0, %1, %2, %3, 0xca;" : "=r"(o[6]) : "r"(x[0]), "r"(x[3]), "r"(x[2]));
+  asm("lop3.b32 %0, %1, %2, %3, (0xf0 & 0xcc) | (~0xf0 & 0xaa);" : "=r"(o[6]) : "r"(x[0]), "r"(x[3]), "r"(x[2]));
 
   asm volatile("{ .reg .pred p; setp.lt.s32 p, %1, 0; @p mov.b32 %0, %2; @!p mov.b32 %0, 1; }"
                : "+r"(*reinterpret_cast<int *>(o + 7))
@@ -37,6 +37,10 @@ __global__ void arithmetic(const uint32_t *x, float *f, uint32_t *o, unsigned lo
   asm("shr.s32 %0, %1, 40;" : "=r"(o[13]) : "r"(x[3]));
   asm("st.global.cs.u32 [%0], %1;" ::"l"(o + 14), "r"(x[1] * 2));
 
+  asm("{ .reg .pred p; .reg .b64 t<2>; setp.hs.u32 p, %1, %2; mov.b64 t0, 0;"
+      "  @p mad.wide.s32 t1, %2, -2, t0; cvt.u32.u64 %0, t1; }"
+      : "=r"(o[15])
+      : "r"(x[0]), "r"(x[1]));
   asm("mul.wide.u32 %0, %1, %2;" : "=l"(w[0]) : "r"(x[0]), "r"(x[1]));
   asm("mov.b64 %0, {%1, %2};" : "=l"(w[1]) : "r"(x[0]), "r"(x[1]));
   asm("rcp.approx.f32.ftz %0, %1;" : "=f"(f[1]) : "f"(f[0]));

@@ -80,6 +80,14 @@ __PTX_INTEGERS(s64, long long, unsigned long long, __mul64hi)
 __PTX(unsigned long long, mul_wide_u32, (unsigned a, unsigned b), (unsigned long long)a * b)
 __PTX(long long, mul_wide_s32, (int a, int b), (long long)a * b)
 __PTX(unsigned long long, mad_wide_u32, (unsigned a, unsigned b, unsigned long long c), (unsigned long long)a * b + c)
+__PTX(unsigned long long, mad_wide_s32, (int a, int b, unsigned long long c), (long long)a * b + c)
+#define __PTX_UNSIGNED_ORDER(type, U) \
+  __PTX(bool, setp_lo_##type, (U a, U b), a < b) \
+  __PTX(bool, setp_ls_##type, (U a, U b), a <= b) \
+  __PTX(bool, setp_hi_##type, (U a, U b), a > b) \
+  __PTX(bool, setp_hs_##type, (U a, U b), a >= b)
+__PTX_UNSIGNED_ORDER(u32, unsigned)
+__PTX_UNSIGNED_ORDER(u64, unsigned long long)
 __PTX(unsigned long long, cvt_u64_u32, (unsigned a), a)
 __PTX(unsigned, cvt_u32_u64, (unsigned long long a), unsigned(a))
 
