@@ -54,6 +54,7 @@ Attempt Search::attempt() {
         former.headers.hasTextureReferences == adjustments.headers.hasTextureReferences &&
         former.headers.hasSimd == adjustments.headers.hasSimd &&
         former.hasSharedObjects == adjustments.hasSharedObjects &&
+        former.nestedSwizzles == adjustments.nestedSwizzles &&
         former.unmodelled == adjustments.unmodelled &&
         former.wrappers.size() == adjustments.wrappers.size())
       return parse;

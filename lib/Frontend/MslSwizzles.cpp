@@ -1,4 +1,6 @@
 #include "MslSwizzles.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/OperatorPrecedence.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -44,7 +46,59 @@ std::string declareSwizzle(StringRef name, StringRef selected) {
   return text;
 }
 
+/// The one swizzle that `first.second` is, if `tokens` start with such; otherwise empty.
+std::string joined(ArrayRef<Token> tokens) {
+  if (tokens.size() < 3 || tokens[0].isNot(tok::identifier) || tokens[1].isNot(tok::period) ||
+      tokens[2].isNot(tok::identifier))
+    return "";
+  StringRef first = tokens[0].getIdentifierInfo()->getName();
+  std::string letters;
+  for (char letter : tokens[2].getIdentifierInfo()->getName()) {
+    size_t index = std::min(fields.find(letter), StringRef("rgba").find(letter));
+    if (index >= first.size() || selectedFields(first, fields.size()).empty())
+      return "";
+    letters += first[index];
+  }
+  return letters;
+}
+
 } // namespace
+
+std::optional<SourceLocation> findNestedSwizzle(const Diagnostic &error, ArrayRef<Token> tokens) {
+  // For one component the error marks the whole place. For several it stands at the start of that.
+  if (error.getID() == diag::err_typecheck_expression_not_modifiable_lvalue &&
+      error.getNumRanges()) {
+    for (; tokens.size() > 2; tokens = tokens.drop_front())
+      if (tokens[2].getLocation() == error.getRange(0).getEnd() && !joined(tokens).empty())
+        return tokens[0].getLocation();
+  } else if (error.getID() == diag::err_member_function_call_bad_ref) {
+    ArrayRef<Token> place =
+        tokens
+            .drop_until(
+                [&](const Token &token) { return token.getLocation() == error.getLocation(); })
+            .take_until([](const Token &token) {
+              return token.is(tok::semi) ||
+                     getBinOpPrecedence(token.getKind(), true, true) == prec::Assignment;
+            })
+            .take_back(3);
+    if (!joined(place).empty())
+      return place[0].getLocation();
+  }
+  return std::nullopt;
+}
+
+void joinSwizzles(std::vector<Token> &tokens, const std::set<SourceLocation> &places,
+                  Preprocessor &preprocessor) {
+  for (auto at = tokens.end(); !places.empty() && at != tokens.begin();) {
+    --at;
+    std::string letters =
+        places.contains(at->getLocation()) ? joined({&*at, size_t(tokens.end() - at)}) : "";
+    if (letters.empty())
+      continue;
+    at = tokens.erase(at, at + 2);
+    at->setIdentifierInfo(preprocessor.getIdentifierInfo(letters));
+  }
+}
 
 std::vector<Token> declareSwizzles(ArrayRef<Token> file, unsigned width,
                                    Preprocessor &preprocessor) {

@@ -7,6 +7,7 @@
 #include "InlinePtx.h"
 #include "MissingHeaders.h"
 #include "MslChecks.h"
+#include "MslSwizzles.h"
 #include "MslTokenFilter.h"
 #include "MslUnmodelled.h"
 #include "PreludeTrimmer.h"
@@ -190,6 +191,7 @@ private:
       for (SourceLocation kernel : msl::leaveOut(file, adjustments.unmodelled))
         hidden.push_back(at(kernel, "this kernel was not read, since it needs a part of Metal that "
                                     "kerf does not model, such as ray tracing or tensors"));
+    msl::joinSwizzles(file, adjustments.nestedSwizzles, lexer);
     filtered = trimPrelude(prelude, file);
     llvm::append_range(filtered, file);
     if (options.target.isMSL())
@@ -276,6 +278,8 @@ private:
     collector.observer = [&, isMSL = options.target.isMSL()](const Diagnostic &error) {
       if (isMSL) {
         msl::suggestWrappers(error, suggested.wrappers);
+        if (std::optional<SourceLocation> first = msl::findNestedSwizzle(error, userTokens))
+          suggested.nestedSwizzles.insert(*first);
         suggested.headers.hasSimd |= lacksSimdHeader(error, userTokens);
         if (msl::isUnmodelled(error.getLocation(), userTokens))
           suggested.unmodelled.insert(error.getLocation());

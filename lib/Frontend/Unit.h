@@ -15,6 +15,8 @@ struct Adjustments {
   msl::Wrappers wrappers;
   /// Where MSL names a library that the prelude lacks.
   std::set<clang::SourceLocation> unmodelled;
+  /// Where it stores through a swizzle of a swizzle.
+  std::set<clang::SourceLocation> nestedSwizzles;
   bool hasSharedObjects = false;
   std::vector<Preamble> preambles;
 };
