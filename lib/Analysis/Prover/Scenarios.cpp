@@ -92,8 +92,9 @@ void Scenarios::findRoles() {
       roles.try_emplace(term, Role::Stride);
     bool compares = term->is(Kind::NonNegative) || term->is(Kind::Zero) ||
                     term->is(Kind::NonZero) || term->is(Kind::Min) || term->is(Kind::Max);
-    if (compares && !asksForSign(term) && !term->isFixed() && term->has(OnParameter) &&
-        !facts.contains(term)) {
+    // A test for null says nothing of the strides that went into the pointer.
+    if (compares && !term->arguments[0]->has(HoldsAddress) && !asksForSign(term) &&
+        !term->isFixed() && term->has(OnParameter) && !facts.contains(term)) {
       bool isLocal = term->has(WithinBlock) && !term->has(PerBlock) && volume(launch.grid) > 1;
       visitTerms(term, [&](Term part) {
         if (part->is(Kind::Parameter))

@@ -196,6 +196,21 @@ static bool changesNothing(Model &model, Evaluator &evaluate, const Event &store
   });
 }
 
+/// Whether `store` takes its value from a function of the warp into which `read` has gone. A lane
+/// cannot give a value that it has yet to read, so within a warp the read comes first.
+static bool awaitsRead(const Model &model, const Event &store, const Event &read) {
+  bool awaits = false;
+  if (read.found && read.order < store.order && read.loops == store.loops)
+    visitSources(model, store.value, [&](Term term) {
+      const BuiltinCall *call = callOf(model, term);
+      if (call && BuiltinOp(call->op).getBuiltin().involvesWarp())
+        awaits |= llvm::any_of(call->operands,
+                               [&](Term given) { return model.mentions(given, read.found); });
+      return !awaits && term->has(OnData | Vague);
+    });
+  return awaits;
+}
+
 std::optional<std::pair<const WitnessFinder::Visit *, const WitnessFinder::Visit *>>
 WitnessFinder::match(const Event &first, const Trace &left, const Event &second, const Trace &right,
                      const Scenario &scenario, Pairing pairing, const WitnessQuery &query) {
@@ -245,10 +260,14 @@ WitnessFinder::match(const Event &first, const Trace &left, const Event &second,
     return mine.value != theirs.value && myWarps != theirWarps;
   };
 
+  bool isHandedOver = query.forError && model.hasWarpOperations && awaitsRead(model, first, second);
   auto leavesReadAlone = [&](const Visit &one, const Visit &other) {
     if (!query.forError || second.kind != AccessKind::Read)
       return false;
     if (pairing == SameBlock && other.anyPhase < one.anyPhase)
+      return true;
+    if (pairing == SameBlock && isHandedOver && one.id.rounds == other.id.rounds &&
+        warpOf(one.id, scenario) == warpOf(other.id, scenario))
       return true;
     moveTo(one);
     return changesNothing(model, evaluate, first);

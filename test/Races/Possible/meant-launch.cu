@@ -75,3 +75,13 @@ __global__ void with_halo(const float *in, float *out, int width, int height) {
   if (threadIdx.x >= 1 && threadIdx.y >= 1 && threadIdx.x < 31 && threadIdx.y < 31)
     out[y * width + x] = tile[threadIdx.y - 1][threadIdx.x] + tile[threadIdx.y][threadIdx.x + 1];
 }
+
+// A test for null does not make bounds of the strides that go into the pointer.
+// CHECK: optional: possible-race
+__global__ void optional(float *states, int batch_stride, int row_stride) {
+  int row = threadIdx.x / 8, column = threadIdx.x % 8;
+  float *own = blockIdx.y > 0 ? nullptr
+                              : states + blockIdx.x * batch_stride + row * row_stride + column;
+  if (own != nullptr && row < 3)
+    *own = blockIdx.x + threadIdx.x;
+}
