@@ -9,8 +9,9 @@ using namespace kerf;
 using namespace kerf::barriers;
 using Sites = std::vector<Site>;
 
-/// How often one search may run the analysis.
-static constexpr unsigned maxTrials = 300;
+/// How often one search may run the analysis. A run that exhausts its budget takes seconds, and
+/// counts for many.
+static constexpr unsigned maxTrials = 300, trialsPerExhaustion = 100;
 /// Beyond this many barriers, no other order of preference is tried.
 static constexpr size_t maxToImprove = 4;
 
@@ -58,6 +59,7 @@ private:
   Outcome before;
   using Key = std::tuple<TextName, TextSite, Site::Kind, unsigned, Scope, unsigned>;
   std::map<std::set<Key>, Outcome> outcomes;
+  unsigned trials = 0;
 };
 
 } // namespace
@@ -96,10 +98,12 @@ const Outcome &Search::outcomeWith(ArrayRef<Site> sites) {
   for (const Site &site : sites)
     key.emplace(site.text, site.statement, site.kind, site.lifts, site.scope, site.memory);
   auto [entry, isNew] = outcomes.try_emplace(std::move(key), Outcome{.isComplete = false});
-  if (isNew && outcomes.size() <= maxTrials) {
+  if (isNew && ++trials <= maxTrials) {
     mlir::OwningOpRef<ModuleOp> trial = alone->clone();
-    if (succeeded(placeBarriers(*trial, sites)))
+    if (succeeded(placeBarriers(*trial, sites))) {
       entry->second = outcomeOf(RaceAnalysis(*trial).kernels(mode).front());
+      trials += entry->second.isComplete ? 0 : trialsPerExhaustion;
+    }
     LDBG() << sites.size() << " barriers leave " << entry->second.errors.size() << " errors in "
            << entry->second.all.size() << " findings";
   }
@@ -223,7 +227,7 @@ std::optional<Sites> Search::run(Sites sites) {
   Concerns left = outcomeWith(chosen).all;
   weaken(chosen, left);
   std::ranges::sort(chosen, {}, &Site::position);
-  if (outcomes.size() > maxTrials)
+  if (trials > maxTrials)
     return std::nullopt;
   return chosen;
 }

@@ -53,3 +53,15 @@ __global__ void one_too_many(int *out) {
   // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}} [divergent-barrier]
   __syncthreads();
 }
+
+// kerf: block=64
+__global__ void second_is_alone() {
+  if (threadIdx.x < 32) {
+    __syncthreads();
+    __syncthreads();
+    // CHECK: :[[@LINE-1]]:{{.*}} error: {{.*}} [divergent-barrier]
+  } else {
+    __syncthreads();
+  }
+  __syncthreads();
+}

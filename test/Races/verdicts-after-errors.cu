@@ -61,7 +61,7 @@ __global__ void too_large() {
 // CUDA: assembly: clean
 // MSL: assembly: error
 __global__ void assembly(unsigned *out) {
-  unsigned lane;
-  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-  out[threadIdx.x] = lane;
+  unsigned processor;
+  asm("mov.u32 %0, %%smid;" : "=r"(processor));
+  out[threadIdx.x] = processor;
 }

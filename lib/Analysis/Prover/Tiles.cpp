@@ -163,6 +163,14 @@ void Tiles::findDividedTiles() {
       if (term->is(Kind::Div) && term->arguments[0] == thread && term->arguments[1]->isConstant())
         for (Term coordinate : coordinates)
           note(threadsBelowNextDigit(terms, coordinate, term));
+      // So is a shared `s[t / 32 % 4][t % 32]`.
+      if (term->is(Kind::Mod) && term->arguments[0]->is(Kind::Div) &&
+          term->arguments[0]->arguments[0] == thread &&
+          model.buffers[event.buffer].space == Space::Threadgroup)
+        if (Term period = terms.mul(term->arguments[0]->arguments[1], term->arguments[1]);
+            period->isConstant() &&
+            !model.mentions(event.footprint.offset, terms.div(thread, period)))
+          note(period->value);
       if (Polynomial sum(term); sum.weightOf(thread) == 1)
         for (auto [part, weight] : sum.parts)
           if (part->is(Kind::Round))

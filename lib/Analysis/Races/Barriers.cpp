@@ -46,7 +46,7 @@ void RaceChecker::checkBarriers() {
   bool warnsOfExits =
       sourceLanguage(model.kernel) == Language::MSL || targetOf(model.kernel).isMSL();
 
-  llvm::DenseSet<Term> checked;
+  llvm::DenseSet<Term> checked, paired;
   for (const Synchronisation *barrier : llvm::make_pointer_range(barriers)) {
     SmallVector<Term> dividing = conjunctsOf(barrier->guard), leaving;
     for (unsigned loop : barrier->loops)
@@ -94,9 +94,12 @@ void RaceChecker::checkBarriers() {
       if (meetsOthers && !isAllowedAt(*barrier, Diag::PossibleRace))
         report(kind, Diag::PossibleRace, subjectAt(*barrier));
     } else if (divergence->goesOnTo && isPairedByWarps(*barrier, cause)) {
-      report(kind, Diag::DivergentBarrier, subjectAt(*barrier), subjectAt(*divergence->goesOnTo),
-             divergence, Remedy::JoinBarriers)
-          .severity = Severity::Warning;
+      // A later barrier under the same conditions may have no partner.
+      checked.erase(cause);
+      if (paired.insert(cause).second)
+        report(kind, Diag::DivergentBarrier, subjectAt(*barrier), subjectAt(*divergence->goesOnTo),
+               divergence, Remedy::JoinBarriers)
+            .severity = Severity::Warning;
     } else if (const Point *next = divergence->goesOnTo) {
       report(kind, Diag::DivergentBarrier, subjectAt(*barrier), subjectAt(*next), divergence,
              Remedy::HoistBarrier);

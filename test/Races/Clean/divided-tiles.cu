@@ -22,3 +22,12 @@ __global__ void interleaves(const float *in, float *out) {
   __syncthreads();
   out[t] = s[t];
 }
+
+__global__ void wraps_its_rows(const float *in, float *out) {
+  __shared__ float s[4][32];
+  unsigned t = threadIdx.x;
+  s[t / 32 % 4][t % 32] = in[t];
+  // CHECK: :[[@LINE-1]]:{{.*}} at most 128 along x{{.*}} [implied-block]
+  __syncthreads();
+  out[t] = s[t % 4][t / 4 % 32];
+}
