@@ -324,11 +324,12 @@ IntrusiveRefCntPtr<vfs::FileSystem> createFileSystem(const ParseOptions &options
     memory->addFile(preludeRoot + "msl/simd/" + header + ".h", 0,
                     MemoryBuffer::getMemBuffer("#include <simd/simd.h>\n"));
   if (options.target.isCUDA() && headers.level < CudaHeaders::ToolkitWithOwnGroups) {
-    for (std::string header : mirroredHeaders)
+    for (const char *header : mirroredHeaders)
       memory->addFile(preludeRoot + "cuda/cuda/std/" + header, 0,
                       MemoryBuffer::getMemBufferCopy(
-                          "#include <" + header +
-                          ">\nnamespace std {}\nnamespace cuda::std { using namespace ::std; }\n"));
+                          (Twine("#include <") + header +
+                           ">\nnamespace std {}\nnamespace cuda::std { using namespace ::std; }\n")
+                              .str()));
     for (const char *header : cubHeaders)
       memory->addFile(preludeRoot + "collectives/cub/" + header + ".cuh", 0,
                       MemoryBuffer::getMemBuffer("#include <cub/cub.cuh>\n"));
